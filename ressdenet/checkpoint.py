@@ -1,0 +1,82 @@
+"""Checkpoints: one safetensors file with both networks, and the card as JSON in its header."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError, safe_open
+
+from .card import Calibration, Card
+from .errors import CheckpointError
+from .model import Model
+from .paths import CHECKPOINTS
+
+BUNDLED_MODELS = ("mnist", "svhn", "cifar10")
+FORMAT = "ressdenet"
+FORMAT_VERSION = 1
+
+
+def load(name_or_path: str | os.PathLike[str]) -> Model:
+    """Open a bundled model by name, or any checkpoint by its path."""
+    path = CHECKPOINTS / f"{name_or_path}.safetensors" if name_or_path in BUNDLED_MODELS else Path(name_or_path)
+    if not path.is_file():
+        raise CheckpointError(f"There is no checkpoint at {path}; the bundled models are {', '.join(BUNDLED_MODELS)}.")
+    try:
+        with safe_open(path, "pt") as file:
+            card = _read_card(file.metadata() or {}, path)
+            stored = file.get_tensors()
+        # The meta device skips initialisation, which would draw from the global random state.
+        with torch.device("meta"):
+            model = Model(card)
+        model.load_state_dict({name: _for_computing(tensor) for name, tensor in stored.items()}, assign=True)
+    except CheckpointError:
+        raise
+    except OSError as error:
+        raise CheckpointError(f"{path} cannot be read: {error}.") from error
+    except SafetensorError as error:
+        raise CheckpointError(f"{path} {_why_unreadable(path)}.") from error
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise CheckpointError(f"{path} is damaged: its card is incomplete or does not fit its weights.") from error
+    return model.eval()
+
+
+def save(model: Model, path: str | os.PathLike[str]) -> None:
+    """Write a checkpoint, replacing `path` only once the new file is whole. Convolution kernels are kept as float16."""
+    tensors = {
+        name: (tensor.half() if tensor.ndim == 4 else tensor).cpu().contiguous()
+        for name, tensor in model.state_dict().items()
+    }
+    header = {"format": FORMAT, "format_version": str(FORMAT_VERSION), "card": json.dumps(asdict(model.card))}
+    partial = Path(f"{os.fspath(path)}.partial")
+    partial.write_bytes(safetensors.torch.save(tensors, header))
+    partial.replace(path)
+
+
+def _read_card(header: dict[str, str], path: Path) -> Card:
+    if header.get("format") != FORMAT:
+        raise CheckpointError(f"{path} is a safetensors file but not a ResSDE-Net checkpoint.")
+    if (version := int(header["format_version"])) > FORMAT_VERSION:
+        raise CheckpointError(
+            f"{path} has format version {version} and this release reads up to {FORMAT_VERSION}: upgrade ResSDE-Net."
+        )
+    fields = json.loads(header["card"])
+    fields["classes"], fields["shape"] = tuple(fields["classes"]), tuple(fields["shape"])
+    fields["calibration"] = Calibration(**fields["calibration"])
+    return Card(**fields)
+
+
+def _for_computing(stored: torch.Tensor) -> torch.Tensor:
+    """A copy, because the stored tensor maps the file, which may later be overwritten."""
+    return (
+        stored.to(torch.float32, memory_format=torch.channels_last, copy=True) if stored.ndim == 4 else stored.clone()
+    )
+
+
+def _why_unreadable(path: Path) -> str:
+    with path.open("rb") as file:
+        if file.read(64).startswith(b"version https://git-lfs"):
+            return "is a Git LFS pointer, not the weights: run `git lfs pull`"
+    return "is cut off or is not a safetensors file"

@@ -1,0 +1,110 @@
+"""The pipeline: prepare, damage, repair, sample, summarise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor, nn
+
+from .card import Card
+from .classifier import Classifier, Samples
+from .compact import CompactResSDENet
+from .convcnp import ConvCNP, Reconstruction, unrepaired
+from .damage import Damaged, damage
+from .errors import InputError
+from .prediction import Floats, Prediction
+from .prepare import Picture, prepare
+from .settings import DEFAULT_TRAJECTORIES, Settings
+from .uncertainty import VERDICTS, Summary, summarise
+
+ARCHITECTURES: dict[str, type[Classifier]] = {"compact": CompactResSDENet}
+
+
+@dataclass(frozen=True)
+class Stages:
+    """What each stage made of a batch."""
+
+    damaged: Damaged
+    reconstruction: Reconstruction
+    samples: Samples
+    summary: Summary
+
+
+class Model(nn.Module):
+    """A ConvCNP, a classifier, and the card that describes them. Threads may share one."""
+
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        self.card = card
+        channels = card.shape[2]
+        self.convcnp = ConvCNP(channels, **card.convcnp_options)
+        self.classifier = ARCHITECTURES[card.architecture](channels, len(card.classes), **card.classifier_options)
+
+    @property
+    def device(self) -> torch.device:
+        return self.convcnp.log_scales.device
+
+    def generator(self, seed: int) -> torch.Generator:
+        return torch.Generator(self.device).manual_seed(seed)
+
+    @torch.inference_mode()
+    def run(
+        self, images: NDArray[np.uint8], settings: Settings, generator: torch.Generator, mask: Tensor | None = None
+    ) -> Stages:
+        """Take a batch of prepared images, (N, H, W, C), through every stage."""
+        batch = torch.from_numpy(images.copy()).to(self.device).permute(0, 3, 1, 2) / 255
+        damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask)
+        reconstruction = self.convcnp.repair(damaged) if settings.repair else unrepaired(damaged)
+        samples = self.classifier(reconstruction.mean, settings.trajectories, generator)
+        summary = summarise(samples, self.card.calibration, saw_anything=damaged.mask.flatten(1).any(1))
+        return Stages(damaged, reconstruction, samples, summary)
+
+    def predict(
+        self,
+        image: Picture,
+        missing_rate: float = 0.0,
+        noise: float = 0.0,
+        mask: ArrayLike | None = None,
+        repair: bool = True,
+        trajectories: int = DEFAULT_TRAJECTORIES,
+        seed: int = 0,
+    ) -> Prediction:
+        """Damage, repair and classify one picture.
+
+        A path or a PIL image is prepared first; a uint8 array of the model's own (H, W, C) is used as it is.
+        `mask` is (H, W), True where observed; `missing_rate` hides further pixels at random.
+        """
+        settings = Settings(missing_rate, noise, repair, trajectories, seed)
+        observed = None if mask is None else self._checked_mask(mask)
+        pixels = prepare(image, self.card)
+        stages = self.run(pixels[None], settings, self.generator(settings.seed), observed)
+        summary = stages.summary
+        return Prediction(
+            label=self.card.classes[int(summary.probabilities.argmax())],
+            verdict=VERDICTS[int(summary.verdicts)],
+            aleatoric=float(summary.aleatoric),
+            epistemic=float(summary.epistemic),
+            strangeness=float(stages.samples.strangeness),
+            settings=settings,
+            card=self.card,
+            probabilities=summary.probabilities[0].cpu().numpy(),
+            paths=stages.samples.paths(self.card.calibration.temperature)[0].cpu().numpy(),
+            image=pixels.astype(np.float32) / 255,
+            mask=stages.damaged.mask[0, 0].cpu().numpy(),
+            damaged=_only_image(stages.damaged.pixels),
+            reconstruction=_only_image(stages.reconstruction.mean),
+            reconstruction_std=_only_image(stages.reconstruction.std),
+        )
+
+    def _checked_mask(self, mask: ArrayLike) -> Tensor:
+        values, size = np.asarray(mask), self.card.shape[:2]
+        if values.shape != size:
+            raise InputError(f"The mask must have the shape {size}, not {values.shape}.")
+        if not np.isin(values, (0, 1)).all():
+            raise InputError("The mask must hold only True (observed) and False (missing).")
+        return torch.from_numpy(values.astype(bool)).to(self.device)
+
+
+def _only_image(batch: Tensor) -> Floats:
+    return batch[0].permute(1, 2, 0).cpu().numpy()

@@ -1,0 +1,10 @@
+"""Where the files that ship beside the library are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+# A wheel keeps app.py, app/, assets/ and checkpoints/ in bundled/, so that it installs no top-level `app`.
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+CHECKPOINTS = ROOT / "checkpoints"
+ASSETS = ROOT / "assets"

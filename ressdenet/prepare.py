@@ -1,0 +1,55 @@
+"""From any picture to the pixels that a model expects."""
+
+import os
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from .card import Card
+from .errors import InputError
+from .pictures import normalise, open_picture
+
+Picture = str | os.PathLike[str] | Image.Image | NDArray[np.uint8]
+
+
+def prepare(picture: Picture, card: Card) -> NDArray[np.uint8]:
+    """The model's (H, W, C) input. An array is taken to be that already."""
+    if isinstance(picture, np.ndarray):
+        if picture.dtype != np.uint8 or picture.shape != card.shape:
+            raise InputError(
+                f"An array must be uint8 with the shape {card.shape}, not {picture.dtype} with {picture.shape}; "
+                "pass a PIL image to have it prepared."
+            )
+        return picture
+    if isinstance(picture, Image.Image):
+        upright = normalise(picture)
+    elif isinstance(picture, str | os.PathLike):
+        upright = open_picture(picture)
+    else:
+        raise InputError(f"The image must be a path, a PIL image or a uint8 array, not {type(picture).__name__}.")
+    return as_photograph(_digit_in(upright, card) or upright, card)
+
+
+def as_photograph(picture: Image.Image, card: Card) -> NDArray[np.uint8]:
+    """The centre of the picture at the model's size and in its colours, never stretched."""
+    height, width, channels = card.shape
+    fitted = ImageOps.fit(picture.convert("L" if channels == 1 else "RGB"), (width, height), Image.Resampling.BICUBIC)
+    return np.array(fitted).reshape(card.shape)
+
+
+def _digit_in(picture: Image.Image, card: Card) -> Image.Image | None:
+    """A lone written mark, laid out as the model's data set would have it."""
+    if card.preparation == "photograph" or _is_data_set_image(picture, card):
+        return None
+    from . import digits  # not at the top: SciPy is slow to import, and only this step needs it
+
+    lay_out = digits.as_handwriting if card.preparation == "handwriting" else digits.as_house_number
+    return lay_out(picture, card.shape[0])
+
+
+def _is_data_set_image(picture: Image.Image, card: Card) -> bool:
+    if (picture.height, picture.width) != card.shape[:2]:
+        return False
+    grey = np.asarray(picture.convert("L"))
+    return card.preparation != "handwriting" or bool(np.median(grey[[0, 0, -1, -1], [0, -1, 0, -1]]) < 16)

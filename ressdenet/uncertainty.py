@@ -1,0 +1,38 @@
+"""From sampled class probabilities to uncertainties and a verdict."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import torch
+from torch import Tensor
+
+from .card import Calibration
+from .classifier import Samples
+
+Verdict = Literal["confident", "ambiguous", "unfamiliar"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+CONFIDENT, AMBIGUOUS, UNFAMILIAR = range(3)
+
+
+@dataclass(frozen=True)
+class Summary:
+    probabilities: Tensor  # (N, classes), the mean over samples
+    aleatoric: Tensor  # (N,) mean entropy, in nats
+    epistemic: Tensor  # (N,) mutual information, in nats
+    verdicts: Tensor  # (N,) indices into VERDICTS
+
+
+def entropy(probabilities: Tensor) -> Tensor:
+    return torch.special.entr(probabilities).sum(-1)
+
+
+def summarise(samples: Samples, calibration: Calibration, saw_anything: Tensor) -> Summary:
+    """`saw_anything` is (N,): with no pixel observed, the classifier judges only the ConvCNP's invention."""
+    sampled = samples.probabilities(calibration.temperature)
+    mean = sampled.mean(1)
+    aleatoric = entropy(sampled).mean(1)
+    epistemic = (entropy(mean) - aleatoric).clamp(min=0)  # rounding can dip below zero
+    sure = (mean.amax(1) >= calibration.confident_from) & saw_anything
+    strange = samples.strangeness > calibration.unfamiliar_above
+    verdicts = torch.where(strange, UNFAMILIAR, torch.where(sure, CONFIDENT, AMBIGUOUS))
+    return Summary(mean, aleatoric, epistemic, verdicts)
