@@ -1,7 +1,7 @@
 """Fit the temperature and the verdicts' thresholds on images that training never saw."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import torch
 from torch import Tensor
@@ -15,32 +15,39 @@ from .model import Model
 from .settings import Settings
 from .uncertainty import CONFIDENT, summarise
 
+ByRate = dict[float, Samples]  # the same images at ascending missing rates, from 0
+
 TEMPERATURES = tuple(hundredths / 100 for hundredths in range(50, 401))
 CONFIDENT_THRESHOLDS = tuple(hundredths / 100 for hundredths in range(90, 69, -1))
 RIGHT_WHEN_CONFIDENT = 0.97
 
 
 def calibrate(
-    model: Model, held_out: Dataset, false_alarms: float, confident_share: float, seed: int = 0
+    model: Model,
+    held_out: Dataset,
+    false_alarms: float,
+    confident_share: float,
+    lowest_threshold: float = 0.1,
+    seed: int = 0,
 ) -> Calibration:
-    """One calibration for every missing rate.
+    """Flag at most `false_alarms` of familiar images at each missing rate, and none below `lowest_threshold`.
 
-    At most `false_alarms` of the images are "unfamiliar" at any rate, and `confident_share` of the undamaged
-    ones are "confident" if the model is good enough for that.
+    `confident_share` of the undamaged images are "confident", if the model is good enough for that.
     """
     labels = torch.from_numpy(held_out.labels)
-    by_rate = [
-        answer_all(model, held_out.images, Settings(rate, trajectories=PAPER_TRAJECTORIES, seed=seed)).samples
+    by_rate = {
+        rate: answer_all(model, held_out.images, Settings(rate, trajectories=PAPER_TRAJECTORIES, seed=seed)).samples
         for rate in MISSING_RATES
-    ]
+    }
     fitted = Calibration(
         temperature=fit_temperature(by_rate, labels),
-        unfamiliar_above=fit_unfamiliar(by_rate, false_alarms),
+        missing_rates=tuple(by_rate),
+        unfamiliar_above=fit_unfamiliar(by_rate, false_alarms, lowest_threshold),
         method=(
-            f"Fitted on {len(held_out):,} held-out training images, each repaired at missing rates "
-            f"{', '.join(f'{rate:g}' for rate in MISSING_RATES)} with {PAPER_TRAJECTORIES} trajectories (seed {seed}). "
-            "The temperature minimises their negative log-likelihood. The unfamiliar threshold is the lowest that "
-            f"flags at most {100 * false_alarms:g}% of them at every rate. The confident threshold is lowered from "
+            f"Fitted on {len(held_out):,} held-out training images, repaired at each missing rate, with "
+            f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). The temperature minimises their negative "
+            f"log-likelihood. Each unfamiliar threshold flags at most {100 * false_alarms:g}% of them, is at least "
+            f"{lowest_threshold:g} and never falls as the rate rises. The confident threshold is lowered from "
             f"{CONFIDENT_THRESHOLDS[0]} until {100 * confident_share:g}% of the undamaged ones pass, as long as "
             f"{RIGHT_WHEN_CONFIDENT:.0%} of those that pass are right at every rate."
         ),
@@ -48,26 +55,28 @@ def calibrate(
     return replace(fitted, confident_from=fit_confident(by_rate, labels, fitted, confident_share))
 
 
-def fit_temperature(groups: Sequence[Samples], labels: Tensor) -> float:
-    """The temperature under which the mean over samples explains the labels best, across all groups."""
+def fit_temperature(by_rate: ByRate, labels: Tensor) -> float:
+    """The temperature under which the mean over samples explains the labels best, across all rates."""
     return min(
         TEMPERATURES,
         key=lambda temperature: sum(
-            negative_log_likelihood(group.probabilities(temperature).mean(1), labels) for group in groups
+            negative_log_likelihood(group.probabilities(temperature).mean(1), labels) for group in by_rate.values()
         ),
     )
 
 
-def fit_unfamiliar(groups: Sequence[Samples], false_alarms: float) -> float:
-    """Strangeness rises with damage, so the group that looks strangest sets the threshold."""
-    return max(float(group.strangeness.quantile(1 - false_alarms, interpolation="higher")) for group in groups)
+def fit_unfamiliar(by_rate: ByRate, false_alarms: float, lowest: float) -> tuple[float, ...]:
+    """Strangeness rises with damage: one threshold would either flag damaged images or miss undamaged strangers."""
+    quantiles = (group.strangeness.quantile(1 - false_alarms, interpolation="higher") for group in by_rate.values())
+    return tuple(accumulate((max(lowest, float(quantile)) for quantile in quantiles), max))
 
 
-def fit_confident(groups: Sequence[Samples], labels: Tensor, fitted: Calibration, share: float) -> float:
-    """The highest threshold that `share` of the first group passes, but none that makes "confident" unreliable."""
-    chosen, all_seen = CONFIDENT_THRESHOLDS[0], torch.ones(len(labels), dtype=torch.bool)
+def fit_confident(by_rate: ByRate, labels: Tensor, fitted: Calibration, share: float) -> float:
+    """The highest threshold that `share` of the undamaged images pass, but none that makes "confident" unreliable."""
+    chosen = CONFIDENT_THRESHOLDS[0]
     for threshold in CONFIDENT_THRESHOLDS:
-        summaries = [summarise(group, replace(fitted, confident_from=threshold), all_seen) for group in groups]
+        trial = replace(fitted, confident_from=threshold)
+        summaries = [summarise(group, trial, torch.full(labels.shape, rate)) for rate, group in by_rate.items()]
         passing = [summary.verdicts == CONFIDENT for summary in summaries]
         if any(
             accuracy(summary.probabilities[passed], labels[passed]) < RIGHT_WHEN_CONFIDENT

@@ -9,13 +9,17 @@ Preparation = Literal["handwriting", "house-number", "photograph"]
 @dataclass(frozen=True)
 class Calibration:
     temperature: float = 1.0  # divides the logits
-    unfamiliar_above: float = 0.5  # on strangeness
+    missing_rates: tuple[float, ...] = (0.0,)  # ascending
+    unfamiliar_above: tuple[float, ...] = (0.5,)  # on strangeness: one for each missing rate, interpolated between
     confident_from: float = 0.9  # on the leading class's mean probability
     method: str = "Not fitted."
 
     def __post_init__(self) -> None:
-        if not (self.temperature > 0 and 0 <= self.unfamiliar_above <= 1 and 0 <= self.confident_from <= 1):
-            raise ValueError("a calibration needs a positive temperature and thresholds from 0 to 1")
+        shares = (*self.missing_rates, *self.unfamiliar_above, self.confident_from)
+        if not (self.temperature > 0 and all(0 <= share <= 1 for share in shares)):
+            raise ValueError("a calibration needs a positive temperature, and rates and thresholds from 0 to 1")
+        if not 0 < len(self.missing_rates) == len(self.unfamiliar_above):
+            raise ValueError("a calibration needs one unfamiliar threshold for each missing rate")
 
 
 @dataclass(frozen=True)

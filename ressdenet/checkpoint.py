@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -62,10 +63,12 @@ def _read_card(header: dict[str, str], path: Path) -> Card:
         raise CheckpointError(
             f"{path} has format version {version} and this release reads up to {FORMAT_VERSION}: upgrade ResSDE-Net."
         )
-    fields = json.loads(header["card"])
-    fields["classes"], fields["shape"] = tuple(fields["classes"]), tuple(fields["shape"])
-    fields["calibration"] = Calibration(**fields["calibration"])
-    return Card(**fields)
+    fields = json.loads(header["card"], object_hook=_lists_as_tuples)
+    return Card(**fields | {"calibration": Calibration(**fields["calibration"])})
+
+
+def _lists_as_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
 
 
 def _for_computing(stored: torch.Tensor) -> torch.Tensor:

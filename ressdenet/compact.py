@@ -24,7 +24,7 @@ class Residual(nn.Sequential):
         super().__init__(conv_norm_relu(width, width), conv_norm_relu(width, width))
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + super().forward(x)
+        return x + self[1](self[0](x))
 
 
 class TimeBlock(nn.Module):
@@ -72,7 +72,7 @@ class Diffusion(nn.Module):
 
 
 class CompactResSDENet(Classifier):
-    """dx = drift(t, x) dt + sigma dW on t in [0, 1]. Sigma runs geometrically between `sigmas` as g runs from 0 to 1."""
+    """dx = drift(t, x) dt + sigma dW on t in [0, 1]. Sigma spans `sigmas` geometrically as g runs from 0 to 1."""
 
     def __init__(
         self,

@@ -15,6 +15,11 @@ class Damaged:
     noise: Tensor  # (N, 1, 1, 1), the standard deviation of the noise on observed pixels
 
     @property
+    def missing_share(self) -> Tensor:
+        """(N,)"""
+        return 1 - self.mask.sum((1, 2, 3)) / self.mask[0].numel()
+
+    @property
     def exact(self) -> Tensor:
         """(N, 1, H, W): True where the pixel's true value is known."""
         return self.mask & (self.noise == 0)

@@ -69,7 +69,7 @@ def find_ink(grey: Plane) -> Ink | None:
 
 def _grey(picture: Image.Image) -> Plane:
     """Equal weights, because a yellow pen has almost the luminance of paper."""
-    return np.asarray(picture.convert("L", (1 / 3, 1 / 3, 1 / 3, 0)), np.float32) / 255
+    return np.divide(np.asarray(picture.convert("L", (1 / 3, 1 / 3, 1 / 3, 0))), 255, dtype=np.float32)
 
 
 def _flat_ground(grey: Plane) -> float | None:

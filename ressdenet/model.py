@@ -57,7 +57,7 @@ class Model(nn.Module):
         damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask)
         reconstruction = self.convcnp.repair(damaged) if settings.repair else unrepaired(damaged)
         samples = self.classifier(reconstruction.mean, settings.trajectories, generator)
-        summary = summarise(samples, self.card.calibration, saw_anything=damaged.mask.flatten(1).any(1))
+        summary = summarise(samples, self.card.calibration, damaged.missing_share)
         return Stages(damaged, reconstruction, samples, summary)
 
     def predict(
@@ -86,11 +86,12 @@ class Model(nn.Module):
             aleatoric=float(summary.aleatoric),
             epistemic=float(summary.epistemic),
             strangeness=float(stages.samples.strangeness),
+            unfamiliar_above=float(summary.unfamiliar_above),
             settings=settings,
             card=self.card,
             probabilities=summary.probabilities[0].cpu().numpy(),
             paths=stages.samples.paths(self.card.calibration.temperature)[0].cpu().numpy(),
-            image=pixels.astype(np.float32) / 255,
+            image=np.divide(pixels, 255, dtype=np.float32),
             mask=stages.damaged.mask[0, 0].cpu().numpy(),
             damaged=_only_image(stages.damaged.pixels),
             reconstruction=_only_image(stages.reconstruction.mean),

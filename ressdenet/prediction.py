@@ -20,6 +20,7 @@ class Prediction:
     aleatoric: float  # mean entropy of a trajectory, in nats
     epistemic: float  # mutual information between class and trajectory, in nats
     strangeness: float  # the diffusion net's g, in [0, 1]
+    unfamiliar_above: float  # the threshold that strangeness was held against
     settings: Settings
     card: Card = field(repr=False)
     probabilities: Floats = field(repr=False)  # (classes,)

@@ -14,13 +14,15 @@ MAX_SEED = 2**32 - 1  # PyTorch's CPU generator ignores higher bits
 
 
 def checked_number(name: str, value: Any, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high):
         raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}.")
     return float(value)
 
 
 def checked_integer(name: str, value: Any, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+    is_integer = isinstance(value, Integral) and not isinstance(value, bool)
+    if not (is_integer and low <= value <= high):
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
     return int(value)
 

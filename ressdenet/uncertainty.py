@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -19,6 +20,7 @@ class Summary:
     probabilities: Tensor  # (N, classes), the mean over samples
     aleatoric: Tensor  # (N,) mean entropy, in nats
     epistemic: Tensor  # (N,) mutual information, in nats
+    unfamiliar_above: Tensor  # (N,) the threshold on strangeness, for as many pixels as are missing
     verdicts: Tensor  # (N,) indices into VERDICTS
 
 
@@ -26,13 +28,15 @@ def entropy(probabilities: Tensor) -> Tensor:
     return torch.special.entr(probabilities).sum(-1)
 
 
-def summarise(samples: Samples, calibration: Calibration, saw_anything: Tensor) -> Summary:
-    """`saw_anything` is (N,): with no pixel observed, the classifier judges only the ConvCNP's invention."""
+def summarise(samples: Samples, calibration: Calibration, missing_share: Tensor) -> Summary:
+    """`missing_share` is (N,). At 1 the classifier judges only the ConvCNP's invention, so it is never confident."""
     sampled = samples.probabilities(calibration.temperature)
     mean = sampled.mean(1)
     aleatoric = entropy(sampled).mean(1)
     epistemic = (entropy(mean) - aleatoric).clamp(min=0)  # rounding can dip below zero
-    sure = (mean.amax(1) >= calibration.confident_from) & saw_anything
-    strange = samples.strangeness > calibration.unfamiliar_above
+    sure = (mean.amax(1) >= calibration.confident_from) & (missing_share < 1)
+    thresholds = np.interp(missing_share.cpu().numpy(), calibration.missing_rates, calibration.unfamiliar_above)
+    unfamiliar_above = mean.new_tensor(thresholds)
+    strange = samples.strangeness > unfamiliar_above
     verdicts = torch.where(strange, UNFAMILIAR, torch.where(sure, CONFIDENT, AMBIGUOUS))
-    return Summary(mean, aleatoric, epistemic, verdicts)
+    return Summary(mean, aleatoric, epistemic, unfamiliar_above, verdicts)
