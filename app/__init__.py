@@ -1,0 +1,1 @@
+"""The Gradio page. It presents; the science is in `ressdenet`."""

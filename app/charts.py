@@ -1,0 +1,147 @@
+"""The three Plotly figures, as plain dicts: plotly's own objects would spend the frame's time validating them."""
+
+import html
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ressdenet import Prediction
+
+from .sentences import percent
+from .style import COLOURS
+
+Figure = dict[str, Any]
+
+BINS = 10
+SPREAD_QUANTILES = (0.05, 0.95)
+MAX_LINES = 128  # more only fill the chart in
+ROLES = ("leader", "runner-up", "other")
+PERCENT_TICKS = {"tickvals": [0, 0.5, 1], "ticktext": ["0", "50%", "100%"]}
+
+
+def draw(prediction: Prediction) -> dict[str, Figure]:
+    return {"classes": classes(prediction), "histogram": histogram(prediction), "paths": paths(prediction)}
+
+
+def classes(prediction: Prediction) -> Figure:
+    """Each class's mean probability, with a whisker over the middle 90% of the trajectories."""
+    mean, names = prediction.probabilities, _names(prediction)
+    low, high = np.quantile(prediction.trajectory_probabilities, SPREAD_QUANTILES, axis=0)
+    rows = list(range(len(names)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": _rounded(mean),
+        "y": rows,
+        "marker": {"color": [COLOURS[ROLES[role]] for role in _roles(prediction)]},
+    }
+    # The whisker has a trace of its own, because a skewed spread need not contain its mean.
+    whiskers = {
+        "type": "scatter",
+        "mode": "text",
+        "x": [end if end >= 0.01 else None for end in _rounded(high)],
+        "y": rows,
+        "error_x": {
+            "symmetric": False,
+            "array": [0] * len(rows),
+            "arrayminus": _rounded(high - low),
+            "thickness": 1.2,
+            "width": 0,
+        },
+    }
+    values = {
+        "type": "scatter",
+        "mode": "text",
+        "x": [1.3] * len(rows),
+        "y": rows,
+        # Not "", because Plotly.react loses a label that was once empty.
+        "text": [percent(probability) if probability >= 0.01 else " " for probability in mean],
+        "textposition": "middle left",
+    }
+    return _figure(
+        [bars, whiskers, values],
+        left=16 + 7 * max(map(len, prediction.card.classes)),
+        xaxis=_axis("probability", (0, 1.3), **PERCENT_TICKS),
+        yaxis=_axis("", (len(rows) - 0.5, -0.5), tickvals=rows, ticktext=names, showgrid=False, ticklabelstandoff=4),
+        bargap=0.25,
+    )
+
+
+def histogram(prediction: Prediction) -> Figure:
+    """How sure each trajectory is of the two leading classes. Overlaid, one spike each would look like two ends."""
+    sampled, names = prediction.trajectory_probabilities, _names(prediction)
+    centres = _rounded((np.arange(BINS) + 0.5) / BINS)
+    traces, axes = [], {}
+    for index, role, suffix, domain in zip(prediction.ranking, ROLES, ("2", ""), ((0.53, 1), (0, 0.47)), strict=False):
+        counts = np.histogram(sampled[:, index], BINS, (0, 1))[0].tolist()
+        tallest = max(counts)
+        bars = {"type": "bar", "x": centres, "y": counts, "marker": {"color": COLOURS[role]}}
+        labels = {
+            "type": "scatter",
+            "mode": "text",
+            "x": [*centres, 0.5],
+            "y": [*counts, 1.25 * tallest],
+            "text": [*(str(number or " ") for number in counts), f"<b>class “{names[index]}”</b>"],
+            "textposition": "top center",
+        }
+        traces += [trace | {"yaxis": f"y{suffix}"} for trace in (bars, labels)]
+        axes[f"yaxis{suffix}"] = _axis(
+            "count", (0, 1.6 * tallest), domain=domain, showgrid=False, showticklabels=False, zeroline=True
+        )
+    probability = _axis("a trajectory’s probability for the class", (0, 1), showgrid=False)
+    return _figure(traces, left=26, xaxis=probability | PERCENT_TICKS, bargap=0.08, **axes)
+
+
+def paths(prediction: Prediction) -> Figure:
+    """The leading class's probability along each trajectory, coloured by the class that the trajectory ends on."""
+    shown, names = prediction.paths[:MAX_LINES], _names(prediction)
+    leader = prediction.ranking[0]
+    endings = _roles(prediction)[shown[:, -1].argmax(1)]
+    times = _rounded(np.linspace(0, 1, shown.shape[1]))
+    traces = []
+    for role in reversed(range(len(ROLES))):  # the leader's lines go on top
+        lines = _rounded(shown[endings == role, :, leader])
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "x": [*times, None] * len(lines),
+                "y": [value for line in lines for value in (*line, None)],
+                "line": {"color": COLOURS[ROLES[role]], "width": 1.3},
+            }
+        )
+    return _figure(
+        traces,
+        left=62,
+        xaxis=_axis("time in the SDE, t", (0, 1), tickvals=[0, 0.5, 1]),
+        yaxis=_axis(f"probability of “{names[leader]}”", (-0.03, 1.03), **PERCENT_TICKS),
+    )
+
+
+def _names(prediction: Prediction) -> list[str]:
+    """Plotly reads labels as HTML."""
+    return [html.escape(name, quote=False) for name in prediction.card.classes]
+
+
+def _roles(prediction: Prediction) -> np.ndarray:
+    """Each class's index into ROLES."""
+    return np.minimum(np.argsort(prediction.ranking), len(ROLES) - 1)
+
+
+def _rounded(values: ArrayLike) -> list[Any]:
+    return np.asarray(values, float).round(3).tolist()
+
+
+def _axis(title: str, limits: tuple[float, float], **options: Any) -> dict[str, Any]:
+    """The limits are given, so that Plotly need not measure anything."""
+    return {"title": {"text": title, "standoff": 6}, "type": "linear", "range": limits, "zeroline": False, **options}
+
+
+def _figure(traces: list[dict[str, Any]], left: int, **layout: Any) -> Figure:
+    margin = {"l": left, "r": 20, "t": 6, "b": 38}
+    clear = "rgba(0,0,0,0)"
+    return {
+        "data": traces,
+        "layout": {"margin": margin, "showlegend": False, "paper_bgcolor": clear, "plot_bgcolor": clear, **layout},
+    }

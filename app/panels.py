@@ -1,0 +1,42 @@
+"""The row of four pictures, as RGBA pixels."""
+
+import base64
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from plotly.colors import hex_to_rgb, sequential
+
+from ressdenet import Prediction
+from ressdenet.prediction import Floats
+
+Pixels = NDArray[np.uint8]  # (H, W, 4)
+
+# One fixed scale for every picture. It is a square root because SVHN's deviations are a tenth of MNIST's.
+STD_TOP = 0.4
+STD_TICKS = ["0", f"{STD_TOP / 4:g}", f"{STD_TOP:g}"]
+STD_RAMP_CSS = ", ".join(sequential.Magma)
+_STD_RAMP = np.array([hex_to_rgb(colour) for colour in sequential.Magma]) / 255
+
+
+def paint(prediction: Prediction) -> dict[str, Pixels]:
+    """Missing pixels are transparent, so that the hatching behind them shows."""
+    position = np.sqrt(prediction.reconstruction_std.mean(2) / STD_TOP)
+    stops = np.linspace(0, 1, len(_STD_RAMP))
+    heat = np.stack([np.interp(position, stops, channel) for channel in _STD_RAMP.T], 2).astype(np.float32)
+    return {
+        "given": as_rgba(prediction.image),
+        "damaged": as_rgba(prediction.damaged, prediction.mask),
+        "reconstruction": as_rgba(prediction.reconstruction),
+        "spread": as_rgba(heat, prediction.settings.repair),
+    }
+
+
+def encode(pixels: Pixels) -> dict[str, Any]:
+    return {"height": pixels.shape[0], "width": pixels.shape[1], "rgba": base64.b64encode(pixels.tobytes()).decode()}
+
+
+def as_rgba(image: Floats, opaque: NDArray[np.bool_] | bool = True) -> Pixels:
+    rgba = np.empty((*image.shape[:2], 4), np.float32)
+    rgba[..., :3], rgba[..., 3] = image, opaque
+    return (255 * rgba).round().astype(np.uint8)
