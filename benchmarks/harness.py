@@ -1,0 +1,61 @@
+"""Start a page's server and a browser, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Browser, sync_playwright
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+START_LIMIT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    process: psutil.Process
+
+
+@contextmanager
+def serving(command: Sequence[str], folder: Path = REPOSITORY, **environment: str) -> Iterator[Server]:
+    """Run a command that serves on GRADIO_SERVER_PORT."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as uploads:
+        environment = {**os.environ, "GRADIO_SERVER_PORT": str(port), "GRADIO_TEMP_DIR": uploads, **environment}
+        process = psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+        try:
+            deadline = time.monotonic() + START_LIMIT_SECONDS
+            while not _is_listening(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"{' '.join(command)} did not start serving")
+                time.sleep(0.02)
+            yield Server(f"http://127.0.0.1:{port}", process)
+        finally:
+            if process.poll() is None:
+                for member in [*process.children(recursive=True), process]:
+                    member.kill()
+            process.wait()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def chromium_path() -> str | None:
+    return os.environ.get("CHROMIUM") or shutil.which("chromium")
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path())

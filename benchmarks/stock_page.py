@@ -1,0 +1,48 @@
+"""The yardstick: the page's four pictures and three charts through stock gr.Image and gr.Plot."""
+
+from typing import Any
+
+import gradio as gr
+import plotly.graph_objects as go
+import torch
+
+import ressdenet
+from app import charts, panels, sentences
+from ressdenet.paths import ASSETS
+from ressdenet.prepare import prepare
+
+
+def main() -> None:
+    torch.set_num_threads(1)
+    models = {name: ressdenet.load(name) for name in ressdenet.BUNDLED_MODELS}
+    files = {"mnist": "mnist-00.png", "svhn": "plate-00.png", "cifar10": "cifar10-00.png"}
+    pixels = {name: prepare(ASSETS / "gallery" / file, models[name].card) for name, file in files.items()}
+
+    def redraw(name: str, percent: int) -> list[Any]:
+        prediction = models[name].predict(pixels[name], percent / 100)
+        figures = [
+            go.Figure(figure).update_layout(meta=percent, height=220) for figure in charts.draw(prediction).values()
+        ]
+        return [sentences.describe(prediction)["sentence"], *panels.paint(prediction).values(), *figures]
+
+    with gr.Blocks(analytics_enabled=False) as page:
+        model = gr.Radio([(model.card.title, name) for name, model in models.items()], value="mnist", elem_id="model")
+        missing = gr.Slider(0, 100, 70, step=1, elem_id="missing")
+        sentence = gr.Markdown()
+        with gr.Row():
+            images = [gr.Image(height=140, elem_classes="panel") for _ in range(4)]
+        with gr.Row():
+            plots = [gr.Plot() for _ in range(3)]
+        gr.on(
+            [page.load, model.change, missing.change],
+            redraw,
+            [model, missing],
+            [sentence, *images, *plots],
+            trigger_mode="always_last",
+            show_progress="hidden",
+        )
+    page.launch(run_history=False)
+
+
+if __name__ == "__main__":
+    main()

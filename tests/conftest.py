@@ -1,0 +1,62 @@
+import json
+import os
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import ressdenet
+from benchmarks.harness import chromium, chromium_path, serving
+from ressdenet.paths import ASSETS
+
+settings.register_profile("quick", max_examples=20, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def models():
+    return {name: ressdenet.load(name) for name in ressdenet.BUNDLED_MODELS}
+
+
+@pytest.fixture(scope="session")
+def mnist(models):
+    return models["mnist"]
+
+
+@pytest.fixture(scope="session", params=ressdenet.BUNDLED_MODELS)
+def model(request, models):
+    return models[request.param]
+
+
+@pytest.fixture(scope="session")
+def gallery():
+    return ASSETS / "gallery"
+
+
+@pytest.fixture(scope="session")
+def gallery_index(gallery):
+    return json.loads((gallery / "index.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def seven(gallery):
+    return gallery / "mnist-00.png"
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, mnist, gallery):
+    """`python app.py`, with an MNIST test set of 24 sevens and then a zero."""
+    data = tmp_path_factory.mktemp("data")
+    seven, zero = (ressdenet.prepare.prepare(gallery / f"mnist-0{number}.png", mnist.card) for number in (0, 3))
+    np.savez(data / "mnist_test.npz", images=np.stack([seven] * 24 + [zero]), labels=np.uint8([7] * 24 + [0]))
+    with serving([sys.executable, "app.py", "--data", str(data)]) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium_path():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on PATH, or its path in CHROMIUM")
+    with chromium() as running:
+        yield running

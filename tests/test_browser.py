@@ -1,0 +1,225 @@
+"""The page in Chromium, used as a person would."""
+
+import base64
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+from playwright.sync_api import expect
+
+from app import charts, sentences
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """Every test also checks that the page raised no error and asked nothing of another host."""
+    contexts, faults = [], []
+
+    def stay_local(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def opened(width=1280, height=720, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.route(lambda url: not url.startswith(server.url), stay_local)
+        page.goto(server.url)
+        page.wait_for_selector("[data-chart=paths] svg")
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
+
+
+def text(page, name):
+    return page.locator(f"[data-text={name}]")
+
+
+def panel(page, name):
+    url = page.locator(f"[data-panel={name}]").evaluate("canvas => canvas.toDataURL()")
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))))
+
+
+def type_missing(page, percent):
+    page.fill("#missing input[type=number]", str(percent))
+
+
+def expect_shown(page, prediction):
+    """The page's words, pixels and histogram are those of the library's prediction."""
+    for name in ("damaged-note", "verdict", "sentence"):
+        expect(text(page, name)).to_have_text(sentences.describe(prediction)[name])
+    np.testing.assert_array_equal(panel(page, "damaged")[..., 3] == 255, prediction.mask)
+    channels = prediction.card.shape[2]
+    np.testing.assert_allclose(panel(page, "reconstruction")[..., :channels], 255 * prediction.reconstruction, atol=1)
+    counts = page.locator("[data-chart=histogram]").evaluate("chart => chart.data[0].y")
+    assert counts == charts.histogram(prediction)["data"][0]["y"]
+
+
+def draw(page, points):
+    box = page.locator("#pad canvas").bounding_box()
+    first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in points]
+    page.mouse.move(*first)
+    page.mouse.down()
+    for point in rest:
+        page.mouse.move(*point, steps=5)
+    page.mouse.up()
+
+
+def test_it_opens_on_a_finished_example_that_fits_the_screen(page, mnist, gallery):
+    expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.7))
+    expect(page.locator(".opinion")).to_contain_text("taught to distrust")
+    page.get_by_text("Trajectories and seed").click()
+    for selector in ("#sampling input >> nth=1", ".meters", "[data-chart=paths]"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [1280, 720]
+
+
+def test_picking_a_stranger(page, mnist, gallery):
+    tile = page.locator("#gallery").get_by_role("button", name="ankle boot")
+    tile.click()
+    expect_shown(page, mnist.predict(gallery / "fashion-00.png", 0.7))
+    expect(text(page, "verdict")).to_have_text("Unfamiliar")
+    expect(tile).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#gallery [aria-pressed=true]")).to_have_count(1)
+
+
+def test_switching_the_model(page, models, gallery):
+    page.locator("#model").get_by_text("CIFAR-10").click()
+    expect_shown(page, models["cifar10"].predict(gallery / "cifar10-00.png", 0.7))
+    page.locator("#gallery").get_by_role("button", name="ship").first.click()
+    expect_shown(page, models["cifar10"].predict(gallery / "cifar10-01.png", 0.7))
+
+
+def test_dragging_redraws_live_without_flicker_and_ends_on_the_last_value(page, mnist, gallery):
+    page.evaluate("""() => {
+        const result = document.querySelector(".result");
+        window.seen = { keys: new Set(), looks: new Set() };
+        (function look() {
+            const given = result.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1).data[3];
+            const opaque = [...document.querySelectorAll("#result, #result .html-container")]
+                .every((box) => getComputedStyle(box).opacity === "1");
+            const bars = result.querySelectorAll("[data-chart=histogram] .barlayer .point").length;
+            seen.keys.add(result.dataset.key);
+            seen.looks.add([result.isConnected, given, opaque, bars, result.querySelector(".meters").offsetTop].join());
+            requestAnimationFrame(look);
+        })();
+    }""")
+    slider = page.locator("#missing input[type=range]")
+    box = slider.bounding_box()
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + 0.7 * box["width"], y)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.1 * box["width"], y, steps=10)
+    page.wait_for_function("seen.keys.size > 1")  # before the button is released
+    page.mouse.move(box["x"] + 0.9 * box["width"], y, steps=40)
+    page.mouse.up()
+
+    rate = int(slider.input_value()) / 100
+    assert rate > 0.85
+    expect_shown(page, mnist.predict(gallery / "mnist-01.png", rate))
+    unrepaired = mnist.predict(gallery / "mnist-01.png", rate, repair=False)
+    expect(page.locator(".opinion .answer")).to_have_text(sentences.compare(unrepaired)["answer"])
+    assert page.evaluate("seen.looks.size") == 1
+
+
+def test_every_control_reaches_the_model(page, mnist, gallery):
+    type_missing(page, 35)
+    page.fill("#noise input[type=number]", "0.2")
+    page.get_by_label("Repair", exact=True).uncheck()
+    page.get_by_text("Trajectories and seed").click()
+    page.get_by_label("Trajectories", exact=True).fill("20")
+    page.get_by_label("Seed").fill("123456")
+    page.wait_for_selector(".result[data-key$='/20/123456']")
+    expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.35, 0.2, repair=False, trajectories=20, seed=123456))
+    expect(page.locator(".opinion")).to_contain_text("With repair")
+
+    page.get_by_role("button", name="New random draw").click()
+    expect(page.get_by_label("Seed")).not_to_have_value("123456")
+    page.wait_for_selector(f".result[data-key$='/20/{page.get_by_label('Seed').input_value()}']")
+
+
+def test_both_ends_of_the_slider_and_a_value_beyond(page):
+    type_missing(page, 0)
+    expect(page.locator(".opinion")).to_contain_text("Nothing is damaged")
+    type_missing(page, 150)
+    expect(page.locator(".toast-body")).to_contain_text("from 0 to 100")
+    type_missing(page, 100)
+    expect(text(page, "sentence")).to_contain_text("No pixel is left")
+
+
+def test_uploading_a_good_file_then_a_bad_one(page, models, seven, tmp_path):
+    ImageOps.invert(Image.open(seven)).resize((400, 400)).save(good := tmp_path / "seven.jpg")
+    (bad := tmp_path / "notes.png").write_text("not a picture")
+    page.get_by_role("tab", name="Upload").click()
+    page.set_input_files("#upload input[type=file]", good)
+    expect_shown(page, models["mnist"].predict(good, 0.7))
+    expect(text(page, "sentence")).to_contain_text("“7”")
+
+    page.set_input_files("#upload input[type=file]", bad)
+    expect(page.locator(".toast-body")).to_contain_text("not a PNG")
+    page.locator("#model").get_by_text("SVHN").click()
+    expect_shown(page, models["svhn"].predict(good, 0.7))
+    expect(text(page, "caption")).to_contain_text("seven.jpg")
+
+
+def test_pasting_twice_from_the_gallery_tab(open_page, mnist, gallery):
+    page = open_page(permissions=["clipboard-read", "clipboard-write"])
+    copy = """bytes => navigator.clipboard.write([
+        new ClipboardItem({ "image/png": new Blob([new Uint8Array(bytes)], { type: "image/png" }) }),
+    ])"""
+    for file in (gallery / "mnist-00.png", gallery / "mnist-03.png"):
+        page.evaluate(copy, list(file.read_bytes()))
+        page.keyboard.press("ControlOrMeta+V")
+        expect_shown(page, mnist.predict(file, 0.7))
+        expect(text(page, "caption")).to_contain_text("Your picture")
+
+
+def test_drawing_and_clearing_twice(page):
+    type_missing(page, 20)
+    page.get_by_role("tab", name="Draw").click()
+    for points, digit in [([(0.3, 0.2), (0.7, 0.2), (0.45, 0.8)], "7"), ([(0.25, 0.1), (0.22, 0.6)], "1")]:
+        draw(page, points)
+        expect(text(page, "caption")).to_have_text("Your drawing")
+        expect(text(page, "sentence")).to_contain_text(f"says “{digit}”")
+        page.get_by_role("button", name="Clear").click()
+        expect(text(page, "sentence")).to_have_text("Draw a digit on the pad.")
+        expect(page.locator("[data-chart=histogram]")).to_be_hidden()
+
+
+def test_browsing_the_test_set(page):
+    page.get_by_role("tab", name="Test set").click()
+    page.fill("#test-page input[type=number]", "2")
+    expect(page.locator("#test-set button")).to_have_count(1)
+    page.locator("#test-set button").click()
+    expect(text(page, "caption")).to_have_text("“0” · MNIST test image 24")
+    expect(text(page, "sentence")).to_contain_text("says “0”")
+    page.locator("#model").get_by_text("SVHN").click()
+    expect(page.locator("#test-set .no-tiles")).to_be_visible()
+
+
+def test_visitors_do_not_share_a_picture(open_page, mnist, gallery):
+    one, other = open_page(), open_page()
+    one.locator("#gallery").get_by_role("button", name="ankle boot").click()
+    expect(text(one, "verdict")).to_have_text("Unfamiliar")
+    type_missing(other, 10)
+    expect_shown(other, mnist.predict(gallery / "mnist-01.png", 0.1))
+
+
+def test_a_phone_in_dark_mode(open_page):
+    page = open_page(390, 800, color_scheme="dark", is_mobile=True, has_touch=True)
+    page.locator("#gallery").get_by_role("button", name="ankle boot").tap()
+    expect(text(page, "verdict")).to_have_text("Unfamiliar")
+    expect(text(page, "sentence")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    expect(page.locator(".chart .xtick text").first).to_have_css("fill", "rgb(241, 245, 249)")

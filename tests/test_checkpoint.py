@@ -1,0 +1,57 @@
+import shutil
+
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+from safetensors import safe_open
+
+import ressdenet
+from ressdenet.paths import CHECKPOINTS
+
+MNIST = CHECKPOINTS / "mnist.safetensors"
+
+
+def with_header(path, **changes):
+    with safe_open(MNIST, "pt") as file:
+        safetensors.torch.save_file(file.get_tensors(), path, file.metadata() | changes)
+
+
+def test_shipped_checkpoints_are_small_and_say_where_they_came_from(model):
+    card = model.card
+    assert (CHECKPOINTS / f"{card.name}.safetensors").stat().st_size < 10_000_000
+    assert all([card.data_credit, card.data_licence, card.training])
+    assert "2,000 held-out" in card.calibration.method
+
+
+def test_a_saved_model_opens_whole(model, seven, tmp_path):
+    ressdenet.save(model, tmp_path / "copy.safetensors")
+    copy = ressdenet.load(tmp_path / "copy.safetensors")
+    assert copy.card == model.card
+    np.testing.assert_array_equal(copy.predict(seven, 0.8).paths, model.predict(seven, 0.8).paths)
+    assert [file.name for file in tmp_path.iterdir()] == ["copy.safetensors"]
+
+
+def test_a_loaded_model_outlives_its_file(seven, tmp_path):
+    path = shutil.copy(MNIST, tmp_path / "model.safetensors")
+    model = ressdenet.load(path)
+    path.write_bytes(bytes(path.stat().st_size))
+    assert model.predict(seven).label == "7"
+
+
+@pytest.mark.parametrize(
+    ("write", "cause"),
+    [
+        (lambda path: None, "no checkpoint"),
+        (lambda path: path.write_bytes(MNIST.read_bytes()[:-1000]), "cut off"),
+        (lambda path: path.write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\n"), "git lfs pull"),
+        (lambda path: torch.save({"weight": torch.ones(1)}, path), "not a safetensors file"),
+        (lambda path: safetensors.torch.save_file({"weight": torch.ones(1)}, path), "not a ResSDE-Net checkpoint"),
+        (lambda path: with_header(path, format_version="2"), "upgrade"),
+        (lambda path: with_header(path, card="{}"), "damaged"),
+    ],
+)
+def test_a_bad_checkpoint_names_its_cause(tmp_path, write, cause):
+    write(path := tmp_path / "model.safetensors")
+    with pytest.raises(ressdenet.CheckpointError, match=cause):
+        ressdenet.load(path)

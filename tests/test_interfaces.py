@@ -1,0 +1,80 @@
+"""The command line and the HTTP API."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import httpx
+import pytest
+from gradio_client import Client, handle_file
+from gradio_client.exceptions import AppError
+
+from ressdenet.cli import main
+
+
+@pytest.fixture(scope="module")
+def client(server):
+    return Client(server.url, verbose=False, analytics_enabled=False)
+
+
+def test_the_command_prints_the_librarys_answer(models, gallery, capsys):
+    file = str(gallery / "cifar10-01.png")
+    options = "--model cifar10 --missing-rate 0.5 --noise 0.1 --trajectories 9 --seed 3 --no-repair --json"
+    assert main(["predict", file, *options.split()]) == 0
+    expected = models["cifar10"].predict(file, 0.5, 0.1, repair=False, trajectories=9, seed=3)
+    assert json.loads(capsys.readouterr().out) == {"file": file, **expected.to_dict()}
+
+
+def test_the_command_reports_a_bad_file_and_does_the_rest(seven, capsys):
+    assert main(["predict", "nowhere.png", str(seven)]) == 1
+    printed = capsys.readouterr()
+    assert printed.out.startswith(f"{seven}: 7 (")
+    assert printed.err == "ressdenet: nowhere.png: The file cannot be read: No such file or directory.\n"
+
+
+def test_the_command_refuses_a_bad_setting_once(seven, capsys):
+    assert main(["predict", str(seven), str(seven), "--missing-rate", "70"]) == 1
+    assert capsys.readouterr() == ("", "ressdenet: The missing rate must be a number from 0 to 1, not 70.0.\n")
+
+
+def test_the_library_never_imports_the_page(seven):
+    script = f"""
+import pkgutil, sys, importlib, ressdenet
+for module in pkgutil.iter_modules(ressdenet.__path__):
+    if module.name != "__main__":
+        importlib.import_module("ressdenet." + module.name)
+ressdenet.load("mnist").predict({str(seven)!r})
+print(sorted({{"app", "gradio", "plotly"}} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_the_api_returns_the_commands_json(client, seven, capsys):
+    main(["predict", str(seven), "--missing-rate", "0.9", "--json"])
+    expected = json.loads(capsys.readouterr().out) | {"file": seven.name}
+    answer = client.predict(image=handle_file(seven), model="mnist", missing_rate=0.9, api_name="/predict")
+    assert answer.pop("probabilities") == pytest.approx(expected.pop("probabilities"), abs=1e-4)
+    assert answer == pytest.approx(expected, abs=1e-4)
+
+
+def test_predict_is_the_only_endpoint_and_has_defaults(client, seven):
+    assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/predict"]
+    answer = client.predict(handle_file(seven), api_name="/predict")
+    assert (answer["label"], answer["verdict"], answer["missing_rate"]) == ("7", "confident", 0)
+
+
+@pytest.mark.parametrize(
+    ("model", "rate", "cause"), [("checkpoints/mnist.safetensors", 0, "must be one of"), ("mnist", 70, "missing rate")]
+)
+def test_the_api_refuses_bad_settings(client, seven, model, rate, cause):
+    with pytest.raises(AppError, match=cause):
+        client.predict(handle_file(seven), model, rate, api_name="/predict")
+
+
+@pytest.mark.parametrize("extra", [{}, {"meta": {"_type": "gradio.FileData"}}, {"meta": {"_type": "other"}}])
+def test_the_api_reads_no_file_that_was_not_uploaded(server, seven, tmp_path, extra):
+    private = shutil.copy(seven, tmp_path / "private.png")
+    call = f"{server.url}/gradio_api/call/predict"
+    event = httpx.post(call, json={"data": [{"path": str(private), **extra}, "mnist", 0]}).json()["event_id"]
+    assert "event: error" in httpx.get(f"{call}/{event}").text

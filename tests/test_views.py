@@ -1,0 +1,61 @@
+"""What the page's pictures, charts and sentences say of a prediction."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from app import charts, panels, sentences
+
+
+@pytest.fixture(scope="module")
+def split(mnist, seven):
+    """Four trajectories: two end sure of 3, one leans to 5, one is sure of 8."""
+    paths = np.zeros((4, 2, 10), np.float32)
+    paths[:, 0] = 0.1
+    paths[[0, 1, 2, 2, 3], 1, [3, 3, 5, 8, 8]] = [1, 1, 0.75, 0.25, 1]
+    prediction = mnist.predict(seven, 0.5)
+    return replace(prediction, paths=paths, probabilities=paths[:, 1].mean(0), label="3", verdict="ambiguous")
+
+
+def test_the_histogram_counts_trajectories_for_the_two_leading_classes(split):
+    leader, _, runner_up, _ = charts.histogram(split)["data"]
+    assert leader["y"] == [2, 0, 0, 0, 0, 0, 0, 0, 0, 2]
+    assert runner_up["y"] == [2, 0, 1, 0, 0, 0, 0, 0, 0, 1]
+
+
+def test_a_class_has_one_colour_in_every_chart(split):
+    bars = charts.classes(split)["data"][0]["marker"]["color"]
+    leader, _, runner_up, _ = charts.histogram(split)["data"]
+    assert [leader["marker"]["color"], runner_up["marker"]["color"]] == [bars[3], bars[8]]
+    lines = {trace["line"]["color"]: trace["y"] for trace in charts.paths(split)["data"]}
+    assert lines == {bars[3]: [0.1, 1, None] * 2, bars[8]: [0.1, 0, None], bars[5]: [0.1, 0, None]}
+
+
+def test_class_names_stay_text_in_charts(split):
+    marked_up = replace(split, card=replace(split.card, classes=tuple(f"<i>{n}" for n in range(10))))
+    assert "<i>" not in str(charts.draw(marked_up))
+
+
+def test_only_missing_pixels_are_transparent(split):
+    painted = panels.paint(split)
+    np.testing.assert_array_equal(painted["damaged"][..., 3] == 255, split.mask)
+    assert painted["reconstruction"][..., 3].min() == 255
+
+
+@pytest.mark.parametrize(
+    ("changes", "sentence"),
+    [
+        ({}, "It could be “3” (50%) or “8” (31%): the evidence is too thin to be sure."),
+        ({"verdict": "confident"}, "The model says “3” (50%); 2 of 4 trajectories agree."),
+        ({"verdict": "unfamiliar"}, "This looks unlike the training pictures: do not trust the guess, “3” (50%)."),
+        ({"mask": np.zeros((28, 28), bool)}, "No pixel is left, so “3” (50%) is a blind guess."),
+    ],
+)
+def test_the_sentence(split, changes, sentence):
+    assert sentences.describe(replace(split, **changes))["sentence"] == sentence
+
+
+@pytest.mark.parametrize(("probability", "text"), [(1.0, ">99%"), (0.899, "89%"), (0.004, "<1%")])
+def test_percentages_never_overstate(probability, text):
+    assert sentences.percent(probability) == text
