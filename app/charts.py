@@ -14,6 +14,7 @@ from .style import COLOURS
 Figure = dict[str, Any]
 
 BINS = 10
+VISIBLE = 0.01  # a smaller probability gets no whisker and no label
 SPREAD_QUANTILES = (0.05, 0.95)
 MAX_LINES = 128  # more only fill the chart in
 ROLES = ("leader", "runner-up", "other")
@@ -37,28 +38,21 @@ def classes(prediction: Prediction) -> Figure:
         "marker": {"color": [COLOURS[ROLES[role]] for role in _roles(prediction)]},
     }
     # The whisker has a trace of its own, because a skewed spread need not contain its mean.
+    spread = np.flatnonzero(high >= VISIBLE)
     whiskers = {
         "type": "scatter",
-        "mode": "text",
-        "x": [end if end >= 0.01 else None for end in _rounded(high)],
-        "y": rows,
+        "mode": "none",
+        "x": _rounded(high[spread]),
+        "y": spread.tolist(),
         "error_x": {
             "symmetric": False,
-            "array": [0] * len(rows),
-            "arrayminus": _rounded(high - low),
+            "array": [0] * len(spread),
+            "arrayminus": _rounded((high - low)[spread]),
             "thickness": 1.2,
             "width": 0,
         },
     }
-    values = {
-        "type": "scatter",
-        "mode": "text",
-        "x": [1.3] * len(rows),
-        "y": rows,
-        # Not "", because Plotly.react loses a label that was once empty.
-        "text": [percent(probability) if probability >= 0.01 else " " for probability in mean],
-        "textposition": "middle left",
-    }
+    values = _labels([(1.3, row, percent(mean[row])) for row in rows if mean[row] >= VISIBLE], "middle left")
     return _figure(
         [bars, whiskers, values],
         left=16 + 7 * max(map(len, prediction.card.classes)),
@@ -77,14 +71,8 @@ def histogram(prediction: Prediction) -> Figure:
         counts = np.histogram(sampled[:, index], BINS, (0, 1))[0].tolist()
         tallest = max(counts)
         bars = {"type": "bar", "x": centres, "y": counts, "marker": {"color": COLOURS[role]}}
-        labels = {
-            "type": "scatter",
-            "mode": "text",
-            "x": [*centres, 0.5],
-            "y": [*counts, 1.25 * tallest],
-            "text": [*(str(number or " ") for number in counts), f"<b>class “{names[index]}”</b>"],
-            "textposition": "top center",
-        }
+        numbers = [(centre, count, str(count)) for centre, count in zip(centres, counts, strict=True) if count]
+        labels = _labels([*numbers, (0.5, 1.25 * tallest, f"<b>class “{names[index]}”</b>")], "top center")
         traces += [trace | {"yaxis": f"y{suffix}"} for trace in (bars, labels)]
         axes[f"yaxis{suffix}"] = _axis(
             "count", (0, 1.6 * tallest), domain=domain, showgrid=False, showticklabels=False, zeroline=True
@@ -117,6 +105,12 @@ def paths(prediction: Prediction) -> Figure:
         xaxis=_axis("time in the SDE, t", (0, 1), tickvals=[0, 0.5, 1]),
         yaxis=_axis(f"probability of “{names[leader]}”", (-0.03, 1.03), **PERCENT_TICKS),
     )
+
+
+def _labels(points: list[tuple[float, float, str]], position: str) -> dict[str, Any]:
+    """Text at (x, y) points. It is the slowest thing that Plotly draws, so callers leave out what says nothing."""
+    x, y, text = ([point[part] for point in points] for part in range(3))
+    return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "textposition": position}
 
 
 def _names(prediction: Prediction) -> list[str]:
