@@ -48,7 +48,6 @@ def classes(prediction: Prediction) -> Figure:
             "symmetric": False,
             "array": [0] * len(spread),
             "arrayminus": _rounded((high - low)[spread]),
-            "thickness": 1.2,
             "width": 0,
         },
     }
@@ -59,6 +58,7 @@ def classes(prediction: Prediction) -> Figure:
         xaxis=_axis("probability", (0, 1.3), **PERCENT_TICKS),
         yaxis=_axis("", (len(rows) - 0.5, -0.5), tickvals=rows, ticktext=names, showgrid=False, ticklabelstandoff=4),
         bargap=0.25,
+        meta=prediction.ranking[:2],  # bars change colour only in a full redraw, which a changed layout brings
     )
 
 
@@ -68,14 +68,14 @@ def histogram(prediction: Prediction) -> Figure:
     centres = _rounded((np.arange(BINS) + 0.5) / BINS)
     traces, axes = [], {}
     for index, role, suffix, domain in zip(prediction.ranking, ROLES, ("2", ""), ((0.53, 1), (0, 0.47)), strict=False):
-        counts = np.histogram(sampled[:, index], BINS, (0, 1))[0].tolist()
-        tallest = max(counts)
-        bars = {"type": "bar", "x": centres, "y": counts, "marker": {"color": COLOURS[role]}}
-        numbers = [(centre, count, str(count)) for centre, count in zip(centres, counts, strict=True) if count]
-        labels = _labels([*numbers, (0.5, 1.25 * tallest, f"<b>class “{names[index]}”</b>")], "top center")
+        counts = np.histogram(sampled[:, index], BINS, (0, 1))[0]
+        heights = _rounded(counts / counts.max())  # the counts are written on the bars, so the axis can hold still
+        bars = {"type": "bar", "x": centres, "y": heights, "marker": {"color": COLOURS[role]}}
+        numbers = [(x, y, str(count)) for x, y, count in zip(centres, heights, counts, strict=True) if count]
+        labels = _labels([*numbers, (0.5, 1.25, f"<b>class “{names[index]}”</b>")], "top center")
         traces += [trace | {"yaxis": f"y{suffix}"} for trace in (bars, labels)]
         axes[f"yaxis{suffix}"] = _axis(
-            "count", (0, 1.6 * tallest), domain=domain, showgrid=False, showticklabels=False, zeroline=True
+            "count", (0, 1.6), domain=domain, showgrid=False, showticklabels=False, zeroline=True
         )
     probability = _axis("a trajectory’s probability for the class", (0, 1), showgrid=False)
     return _figure(traces, left=26, xaxis=probability | PERCENT_TICKS, bargap=0.08, **axes)

@@ -28,7 +28,7 @@ def load(name_or_path: str | os.PathLike[str]) -> Model:
     try:
         with safe_open(path, "pt") as file:
             card = _read_card(file.metadata() or {}, path)
-            stored = file.get_tensors()
+        stored = safetensors.torch.load_file(path)
         # The meta device skips initialisation, which would draw from the global random state.
         with torch.device("meta"):
             model = Model(card)

@@ -59,11 +59,13 @@ def expect_shown(page, prediction):
     """The page's words, pixels and histogram are those of the library's prediction."""
     for name in ("damaged-note", "verdict", "sentence"):
         expect(text(page, name)).to_have_text(sentences.describe(prediction)[name])
+    expect(page.locator(".opinion")).not_to_have_attribute("data-verdict", "waiting")  # by then all is drawn
     np.testing.assert_array_equal(panel(page, "damaged")[..., 3] == 255, prediction.mask)
     channels = prediction.card.shape[2]
     np.testing.assert_allclose(panel(page, "reconstruction")[..., :channels], 255 * prediction.reconstruction, atol=1)
-    counts = page.locator("[data-chart=histogram]").evaluate("chart => chart.data[0].y")
-    assert counts == charts.histogram(prediction)["data"][0]["y"]
+    labels = [label for trace in charts.histogram(prediction)["data"] for label in trace.get("text", [])]
+    counts = page.locator("[data-chart=histogram] .textpoint").filter(has_not_text="class")
+    assert sorted(counts.all_text_contents()) == sorted(label for label in labels if label.isdigit())
 
 
 def draw(page, points):
@@ -131,6 +133,35 @@ def test_dragging_redraws_live_without_flicker_and_ends_on_the_last_value(page, 
     unrepaired = mnist.predict(gallery / "mnist-01.png", rate, repair=False)
     expect(page.locator(".opinion .answer")).to_have_text(sentences.compare(unrepaired)["answer"])
     assert page.evaluate("seen.looks.size") == 1
+
+
+def test_updated_charts_look_as_if_drawn_afresh(page):
+    """Most frames update only the traces, which must leave nothing of the frame before."""
+    drawn_and_fresh = """async (chart) => {
+        const describe = (mark) => {
+            const { stroke, fill } = getComputedStyle(mark);
+            const place = ["d", "x", "y"].map((name) => mark.getAttribute(name));
+            return String([mark.textContent, stroke, mark.closest(".errorbar") ? "" : fill, place]);
+        };
+        const marks = (root) =>
+            [...root.querySelectorAll(".trace :is(path, text), .infolayer text")].map(describe).sort();
+        const drawn = marks(chart);
+        const fresh = chart.parentNode.appendChild(document.createElement("div"));
+        fresh.className = "chart";
+        fresh.style.position = "fixed";
+        await Plotly.newPlot(fresh, structuredClone(chart.data), structuredClone(chart.layout), { staticPlot: true });
+        const expected = marks(fresh);
+        fresh.remove();
+        return [drawn, expected];
+    }"""
+    page.locator("#gallery button").nth(8).click()
+    expect(text(page, "caption")).to_contain_text("“5”")
+    for percent in (88, 87, 10, 20, 85, 86, 96, 97, 100, 30):
+        type_missing(page, percent)
+        page.wait_for_selector(f".result[data-key*='/mnist/{percent / 100}/']")
+        for chart in page.locator("[data-chart]").all():
+            drawn, fresh = chart.evaluate(drawn_and_fresh)
+            assert drawn == fresh != []
 
 
 def test_every_control_reaches_the_model(page, mnist, gallery):

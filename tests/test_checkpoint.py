@@ -14,7 +14,7 @@ MNIST = CHECKPOINTS / "mnist.safetensors"
 
 def with_header(path, **changes):
     with safe_open(MNIST, "pt") as file:
-        safetensors.torch.save_file(file.get_tensors(), path, file.metadata() | changes)
+        safetensors.torch.save_file(safetensors.torch.load_file(MNIST), path, file.metadata() | changes)
 
 
 def test_shipped_checkpoints_are_small_and_say_where_they_came_from(model):

@@ -19,9 +19,11 @@ def split(mnist, seven):
 
 
 def test_the_histogram_counts_trajectories_for_the_two_leading_classes(split):
-    leader, _, runner_up, _ = charts.histogram(split)["data"]
-    assert leader["y"] == [2, 0, 0, 0, 0, 0, 0, 0, 0, 2]
-    assert runner_up["y"] == [2, 0, 1, 0, 0, 0, 0, 0, 0, 1]
+    leader, leader_labels, runner_up, runner_up_labels = charts.histogram(split)["data"]
+    assert leader["y"] == [1, 0, 0, 0, 0, 0, 0, 0, 0, 1]
+    assert leader_labels["text"] == ["2", "2", "<b>class “3”</b>"]
+    assert runner_up["y"] == [1, 0, 0.5, 0, 0, 0, 0, 0, 0, 0.5]
+    assert runner_up_labels["text"] == ["2", "1", "1", "<b>class “8”</b>"]
 
 
 def test_a_class_has_one_colour_in_every_chart(split):
