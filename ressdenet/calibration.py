@@ -1,4 +1,4 @@
-"""Fit the temperature and the verdicts' thresholds on images that training never saw."""
+"""Fit the temperatures and the verdicts' thresholds on images that training never saw."""
 
 from dataclasses import replace
 from itertools import accumulate
@@ -40,13 +40,14 @@ def calibrate(
         for rate in MISSING_RATES
     }
     fitted = Calibration(
-        temperature=fit_temperature(by_rate, labels),
         missing_rates=tuple(by_rate),
+        temperatures=fit_temperatures(by_rate, labels),
         unfamiliar_above=fit_unfamiliar(by_rate, false_alarms, lowest_threshold),
         method=(
             f"Fitted on {len(held_out):,} held-out training images, repaired at each missing rate, with "
-            f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). The temperature minimises their negative "
-            f"log-likelihood. Each unfamiliar threshold flags at most {100 * false_alarms:g}% of them, is at least "
+            f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). Each temperature minimises their negative "
+            "log-likelihood at its rate plus the average over all rates. "
+            f"Each unfamiliar threshold flags at most {100 * false_alarms:g}% of them, is at least "
             f"{lowest_threshold:g} and never falls as the rate rises. The confident threshold is lowered from "
             f"{CONFIDENT_THRESHOLDS[0]} until {100 * confident_share:g}% of the undamaged ones pass, as long as "
             f"{RIGHT_WHEN_CONFIDENT:.0%} of those that pass are right at every rate."
@@ -55,14 +56,15 @@ def calibrate(
     return replace(fitted, confident_from=fit_confident(by_rate, labels, fitted, confident_share))
 
 
-def fit_temperature(by_rate: ByRate, labels: Tensor) -> float:
-    """The temperature under which the mean over samples explains the labels best, across all rates."""
-    return min(
-        TEMPERATURES,
-        key=lambda temperature: sum(
-            negative_log_likelihood(group.probabilities(temperature).mean(1), labels) for group in by_rate.values()
-        ),
+def fit_temperatures(by_rate: ByRate, labels: Tensor) -> tuple[float, ...]:
+    """Each rate's own loss counts as much as the average over rates: alone, a rate may have too few errors to fit."""
+    losses = torch.tensor(
+        [
+            [negative_log_likelihood(group.probabilities(temperature).mean(1), labels) for temperature in TEMPERATURES]
+            for group in by_rate.values()
+        ]
     )
+    return tuple(TEMPERATURES[best] for best in (losses + losses.mean(0)).argmin(1).tolist())
 
 
 def fit_unfamiliar(by_rate: ByRate, false_alarms: float, lowest: float) -> tuple[float, ...]:

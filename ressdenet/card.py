@@ -8,18 +8,20 @@ Preparation = Literal["handwriting", "house-number", "photograph"]
 
 @dataclass(frozen=True)
 class Calibration:
-    temperature: float = 1.0  # divides the logits
+    """Temperatures and unfamiliar thresholds are given at `missing_rates`, and interpolated between them."""
+
     missing_rates: tuple[float, ...] = (0.0,)  # ascending
-    unfamiliar_above: tuple[float, ...] = (0.5,)  # on strangeness: one for each missing rate, interpolated between
+    temperatures: tuple[float, ...] = (1.0,)  # divide the logits
+    unfamiliar_above: tuple[float, ...] = (0.5,)  # on strangeness
     confident_from: float = 0.9  # on the leading class's mean probability
     method: str = "Not fitted."
 
     def __post_init__(self) -> None:
         shares = (*self.missing_rates, *self.unfamiliar_above, self.confident_from)
-        if not (self.temperature > 0 and all(0 <= share <= 1 for share in shares)):
-            raise ValueError("a calibration needs a positive temperature, and rates and thresholds from 0 to 1")
-        if not 0 < len(self.missing_rates) == len(self.unfamiliar_above):
-            raise ValueError("a calibration needs one unfamiliar threshold for each missing rate")
+        if not (all(temperature > 0 for temperature in self.temperatures) and all(0 <= share <= 1 for share in shares)):
+            raise ValueError("a calibration needs positive temperatures, and rates and thresholds from 0 to 1")
+        if not 0 < len(self.missing_rates) == len(self.temperatures) == len(self.unfamiliar_above):
+            raise ValueError("a calibration needs one temperature and one unfamiliar threshold for each missing rate")
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ class Samples:
     logits: Tensor  # (N, samples, times, classes); the last time is the answer, and there may be only one
     strangeness: Tensor  # (N,) in [0, 1]: how unlike the training data each image is
 
-    def paths(self, temperature: float) -> Tensor:
-        """Class probabilities at every time, (N, samples, times, classes)."""
-        return (self.logits / temperature).softmax(-1)
+    def paths(self, temperature: Tensor | float) -> Tensor:
+        """Class probabilities at every time, (N, samples, times, classes). The temperature is one number, or (N,)."""
+        return (self.logits / torch.as_tensor(temperature).view(-1, 1, 1, 1).to(self.logits)).softmax(-1)
 
-    def probabilities(self, temperature: float) -> Tensor:
+    def probabilities(self, temperature: Tensor | float) -> Tensor:
         """Each sample's final class probabilities, (N, samples, classes)."""
         return self.paths(temperature)[:, :, -1]
 

@@ -90,7 +90,7 @@ class Model(nn.Module):
             settings=settings,
             card=self.card,
             probabilities=summary.probabilities[0].cpu().numpy(),
-            paths=stages.samples.paths(self.card.calibration.temperature)[0].cpu().numpy(),
+            paths=stages.samples.paths(summary.temperature)[0].cpu().numpy(),
             image=np.divide(pixels, 255, dtype=np.float32),
             mask=stages.damaged.mask[0, 0].cpu().numpy(),
             damaged=_only_image(stages.damaged.pixels),

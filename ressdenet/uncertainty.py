@@ -20,7 +20,8 @@ class Summary:
     probabilities: Tensor  # (N, classes), the mean over samples
     aleatoric: Tensor  # (N,) mean entropy, in nats
     epistemic: Tensor  # (N,) mutual information, in nats
-    unfamiliar_above: Tensor  # (N,) the threshold on strangeness, for as many pixels as are missing
+    temperature: Tensor  # (N,) for as many pixels as are missing
+    unfamiliar_above: Tensor  # (N,) the threshold on strangeness, likewise
     verdicts: Tensor  # (N,) indices into VERDICTS
 
 
@@ -30,13 +31,15 @@ def entropy(probabilities: Tensor) -> Tensor:
 
 def summarise(samples: Samples, calibration: Calibration, missing_share: Tensor) -> Summary:
     """`missing_share` is (N,). At 1 the classifier judges only the ConvCNP's invention, so it is never confident."""
-    sampled = samples.probabilities(calibration.temperature)
+    temperature, unfamiliar_above = (
+        missing_share.new_tensor(np.interp(missing_share.cpu().numpy(), calibration.missing_rates, by_rate))
+        for by_rate in (calibration.temperatures, calibration.unfamiliar_above)
+    )
+    sampled = samples.probabilities(temperature)
     mean = sampled.mean(1)
     aleatoric = entropy(sampled).mean(1)
     epistemic = (entropy(mean) - aleatoric).clamp(min=0)  # rounding can dip below zero
     sure = (mean.amax(1) >= calibration.confident_from) & (missing_share < 1)
-    thresholds = np.interp(missing_share.cpu().numpy(), calibration.missing_rates, calibration.unfamiliar_above)
-    unfamiliar_above = mean.new_tensor(thresholds)
     strange = samples.strangeness > unfamiliar_above
     verdicts = torch.where(strange, UNFAMILIAR, torch.where(sure, CONFIDENT, AMBIGUOUS))
-    return Summary(mean, aleatoric, epistemic, unfamiliar_above, verdicts)
+    return Summary(mean, aleatoric, epistemic, temperature, unfamiliar_above, verdicts)

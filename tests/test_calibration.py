@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from ressdenet.calibration import calibrate, fit_confident, fit_temperature, fit_unfamiliar
+from ressdenet.calibration import calibrate, fit_confident, fit_temperatures, fit_unfamiliar
 from ressdenet.card import Calibration
 from ressdenet.classifier import Samples
 from ressdenet.datasets import Dataset
@@ -26,11 +26,13 @@ def digits(mnist, gallery, gallery_index):
     return Dataset(images, np.array([int(entry["label"]) for entry in entries]))
 
 
-def test_a_known_temperature_is_recovered():
+def test_a_known_temperature_is_recovered_and_rates_lean_on_each_other():
     generator = torch.Generator().manual_seed(0)
     logits = 2 * torch.randn(5000, 4, generator=generator)
     labels = torch.multinomial(logits.softmax(1), 1, generator=generator)[:, 0]
-    assert fit_temperature({0: single_samples(1.7 * logits)}, labels) == pytest.approx(1.7, abs=0.08)
+    assert fit_temperatures({0: single_samples(1.7 * logits)}, labels) == pytest.approx([1.7], abs=0.08)
+    hot, cold = fit_temperatures({0: single_samples(2 * logits), 0.9: single_samples(logits)}, labels)
+    assert (hot, cold) == pytest.approx((1.75, 1.25), abs=0.12)
 
 
 def test_unfamiliar_thresholds_are_quantiles_that_keep_above_the_floor_and_never_fall():

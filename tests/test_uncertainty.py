@@ -26,10 +26,11 @@ def test_summary(trajectories, strangeness, missing, aleatoric, epistemic, verdi
     assert VERDICTS[summary.verdicts.item()] == verdict
 
 
-def test_the_unfamiliar_threshold_follows_the_missing_share():
-    calibration = Calibration(missing_rates=(0, 0.8), unfamiliar_above=(0.1, 0.3))
-    samples = Samples(torch.zeros(3, 1, 1, 2), torch.full((3,), 0.25))
+def test_the_calibration_follows_the_missing_share():
+    calibration = Calibration(missing_rates=(0, 0.8), temperatures=(1, 3), unfamiliar_above=(0.1, 0.3))
+    samples = Samples(torch.tensor([1.0, 0]).expand(3, 1, 1, 2), torch.full((3,), 0.25))
     summary = summarise(samples, calibration, torch.tensor([0, 0.4, 0.9]))
+    torch.testing.assert_close(summary.probabilities[:, 0], torch.tensor([1, 1 / 2, 1 / 3]).sigmoid())
     assert summary.unfamiliar_above.tolist() == pytest.approx([0.1, 0.2, 0.3])
     assert [VERDICTS[verdict] for verdict in summary.verdicts] == ["unfamiliar", "unfamiliar", "ambiguous"]
 
