@@ -230,6 +230,8 @@ def test_drawing_and_clearing_twice(page):
 
 def test_browsing_the_test_set(page):
     page.get_by_role("tab", name="Test set").click()
+    page.locator("#test-set button").nth(5).click()
+    expect(text(page, "caption")).to_have_text("“7” · MNIST test image 5")
     page.fill("#test-page input[type=number]", "2")
     expect(page.locator("#test-set button")).to_have_count(1)
     page.locator("#test-set button").click()
