@@ -32,7 +32,9 @@ def as_toast(error: InputError) -> str:
     return html.escape(str(error), quote=False)
 
 
-def reporting_errors(handler: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def reporting_errors(
+    handler: Callable[Arguments, Result], title: str = "Cannot use that"
+) -> Callable[Arguments, Result]:
     """Bad input becomes a message, and the page keeps what it shows."""
 
     @wraps(handler)
@@ -40,7 +42,7 @@ def reporting_errors(handler: Callable[Arguments, Result]) -> Callable[Arguments
         try:
             return handler(*arguments, **keywords)
         except InputError as error:
-            gr.Warning(as_toast(error), title="Cannot use that")
+            gr.Warning(as_toast(error), title=title)
             return gr.skip()
 
     return reporting

@@ -1,7 +1,6 @@
 """The result view: one component that is sent one JSON frame per prediction, and only draws it."""
 
 import json
-import math
 from dataclasses import asdict, astuple, replace
 from importlib.metadata import version
 from typing import Any
@@ -74,7 +73,7 @@ def _key(model: Model, choice: Choice, settings: Settings) -> str:
 
 def _meters(prediction: Prediction) -> dict[str, float]:
     """Each as a share of its scale."""
-    most_entropy = math.log(len(prediction.card.classes))
+    most_entropy = prediction.card.most_entropy
     return {
         "aleatoric": prediction.aleatoric / most_entropy,
         "epistemic": prediction.epistemic / most_entropy,

@@ -19,7 +19,6 @@ def percent(probability: float) -> str:
 def describe(prediction: Prediction) -> dict[str, str]:
     """The result view's texts, by the name of the element that shows each."""
     settings, card = prediction.settings, prediction.card
-    most_entropy = math.log(len(card.classes))
     damage = f"{(~prediction.mask).sum()} of {prediction.mask.size} missing"
     return {
         "verdict": prediction.verdict.capitalize(),
@@ -29,8 +28,8 @@ def describe(prediction: Prediction) -> dict[str, str]:
         "reconstruction-title": "Repaired" if settings.repair else "Not repaired",
         "reconstruction-note": "by the ConvCNP" if settings.repair else "holes stay black",
         "opinion-title": "Without repair" if settings.repair else "With repair",
-        "aleatoric": f"{prediction.aleatoric:.2f} of {most_entropy:.2f} nats",
-        "epistemic": f"{prediction.epistemic:.2f} of {most_entropy:.2f} nats",
+        "aleatoric": f"{prediction.aleatoric:.2f} of {card.most_entropy:.2f} nats",
+        "epistemic": f"{prediction.epistemic:.2f} of {card.most_entropy:.2f} nats",
         "strangeness": f"{prediction.strangeness:.2f}",
         "threshold": f"{prediction.unfamiliar_above:.2f}",
     }

@@ -5,10 +5,8 @@ from typing import Any
 
 import gradio as gr
 
-from ressdenet import InputError
-
 from .choice import Choice
-from .events import CHOOSING, QUIET, as_toast, model_named, reporting_errors
+from .events import CHOOSING, QUIET, model_named, reporting_errors
 from .gallery import Shelf, show_tiles, tile_grid
 from .own_picture import Upload, drawing_pad, from_drawing, from_upload, paste_box, upload_box
 
@@ -39,11 +37,8 @@ def add_sources(shelf: Shelf, first_model: str, choice: gr.State) -> gr.Radio:
 
     def take_upload(file: Upload | None) -> tuple[Choice | dict[str, Any], None]:
         """The box is emptied either way, ready for the next file."""
-        try:
-            return from_upload(file, models) if file else gr.skip(), None
-        except InputError as error:
-            gr.Warning(as_toast(error), title="Cannot use that file")
-            return gr.skip(), None
+        read = reporting_errors(from_upload, title="Cannot use that file")
+        return read(file, models) if file else gr.skip(), None
 
     def take_drawing(data_url: str) -> Choice:
         return from_drawing(data_url, models)

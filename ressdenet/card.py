@@ -1,5 +1,6 @@
 """What travels with a model's weights."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -38,3 +39,8 @@ class Card:
     data_credit: str = ""
     data_licence: str = ""
     training: str = ""
+
+    @property
+    def most_entropy(self) -> float:
+        """Of a uniform guess, in nats: the most that aleatoric and epistemic uncertainty can add up to."""
+        return math.log(len(self.classes))
