@@ -1,6 +1,6 @@
 """Our residual SDE classifier: a deep encoder that runs once, then an SDE over a small state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 import torch.nn.functional as F
@@ -28,7 +28,10 @@ class Residual(nn.Sequential):
 
 
 class TimeBlock(nn.Module):
-    """Pre-activation residual block; time enters as a learned bias."""
+    """The branch of a pre-activation residual block; time enters as a learned bias.
+
+    The caller adds it to the state, which so stays float32 under mixed precision.
+    """
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -36,9 +39,9 @@ class TimeBlock(nn.Module):
         self.conv1, self.conv2 = nn.Conv2d(width, width, 3, padding=1), nn.Conv2d(width, width, 3, padding=1)
         self.time = nn.Parameter(torch.zeros(width, 1, 1))
 
-    def forward(self, t: float, x: Tensor) -> Tensor:
-        hidden = self.conv1(self.norm1(x).relu_()).add_(self.time, alpha=t)
-        return self.conv2(self.norm2(hidden).relu_()).add_(x)
+    def forward(self, t: Tensor, x: Tensor) -> Tensor:
+        hidden = self.conv1(self.norm1(x).relu_()).add_(t * self.time)
+        return self.conv2(self.norm2(hidden).relu_())
 
 
 class Drift(nn.Module):
@@ -48,7 +51,12 @@ class Drift(nn.Module):
 
     def forward(self, t: float, states: Tensor) -> Tensor:
         x = as_one_batch(states)
-        return self.block2(t, self.block1(t, x)).sub_(x).unflatten(0, states.shape[:2])
+        return self.velocity(x.new_full((), t), x).view(states.shape)
+
+    def velocity(self, t: Tensor, x: Tensor) -> Tensor:
+        """What two residual blocks add to x. Time is a tensor, so that one compilation serves every step."""
+        first = self.block1(t, x)
+        return self.block2(t, x + first).add_(first)
 
 
 class Readout(nn.Module):
@@ -57,7 +65,7 @@ class Readout(nn.Module):
         self.norm, self.linear = nn.GroupNorm(8, width), nn.Linear(width, outputs)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.linear(F.relu(self.norm(x)).mean((2, 3)))
+        return self.linear(F.relu(self.norm(x)).mean((2, 3))).float()
 
 
 class Diffusion(nn.Module):
@@ -68,7 +76,7 @@ class Diffusion(nn.Module):
         self.block, self.readout = TimeBlock(width), Readout(width, 1)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.readout(self.block(0.0, x))[:, 0]
+        return self.readout(x + self.block(x.new_zeros(()), x))[:, 0]
 
 
 class CompactResSDENet(Classifier):
@@ -98,9 +106,15 @@ class CompactResSDENet(Classifier):
         )
         self.drift, self.diffusion, self.head = Drift(state), Diffusion(state), Readout(state, classes)
 
-    def forward(self, images: Tensor, samples: int, generator: torch.Generator) -> Samples:
-        start = self.encoder(((images - 0.5) * 4).contiguous(memory_format=torch.channels_last))
-        strangeness = self.diffusion(start).sigmoid()
+    def encode(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        """The state at t = 0, and the logit of g."""
+        start = self.encoder(((images - 0.5) * 4).contiguous(memory_format=torch.channels_last)).float()
+        return start, self.diffusion(start)
+
+    def solve(
+        self, start: Tensor, strangeness: Tensor, samples: int, generator: torch.Generator | None
+    ) -> Iterator[Tensor]:
+        """The states after each step, (N * samples, C, H, W)."""
         low, high = self.sigmas
         sigma = low ** (1 - strangeness.detach()) * high ** strangeness.detach()
 
@@ -108,8 +122,12 @@ class CompactResSDENet(Classifier):
         count, channels, height, width = start.shape
         shape = (count, samples, self.steps, height, width, channels)
         noise = torch.randn(shape, generator=generator, device=start.device).permute(2, 0, 1, 5, 3, 4)
+        return map(as_one_batch, euler_maruyama(self.drift, sigma.view(-1, 1, 1, 1, 1), start[:, None], noise))
 
+    def forward(self, images: Tensor, samples: int, generator: torch.Generator) -> Samples:
+        start, g_logit = self.encode(images)
+        strangeness = g_logit.sigmoid()
         logits = [self.head(start)[:, None].expand(-1, samples, -1)]
-        for state in euler_maruyama(self.drift, sigma.view(-1, 1, 1, 1, 1), start[:, None], noise):
-            logits.append(self.head(as_one_batch(state)).unflatten(0, (count, samples)))
+        for states in self.solve(start, strangeness, samples, generator):
+            logits.append(self.head(states).unflatten(0, (-1, samples)))
         return Samples(torch.stack(logits, 2), strangeness)

@@ -59,16 +59,20 @@ class ConvCNP(nn.Module):
         """The mean and standard deviation of a Gaussian over each value."""
         mask = damaged.mask.float()
         seen = (damaged.pixels - 0.5) * mask
-        x = torch.cat([seen, mask, *self.set_convolution(seen, mask), 3 * damaged.noise.expand_as(mask)], 1)
+        with torch.autocast(seen.device.type, enabled=False):  # half precision cannot divide by a thin density
+            smoothed = self.set_convolution(seen, mask)
+        x = torch.cat([seen, mask, *smoothed, 3 * damaged.noise.expand_as(mask)], 1)
         x = self.blocks(self.lift(x.contiguous(memory_format=torch.channels_last)))
-        mean, spread = self.out(F.relu(x)).chunk(2, 1)
+        mean, spread = self.out(F.relu(x)).float().chunk(2, 1)
         return 0.5 + mean, 0.005 + 0.1 * F.softplus(spread)
 
     def repair(self, damaged: Damaged) -> Reconstruction:
         """The network's estimate, with pixels that were observed without noise kept as they are."""
+        return unrepaired(damaged) if damaged.exact.all() else self.fill_in(damaged)
+
+    def fill_in(self, damaged: Damaged) -> Reconstruction:
+        """`repair` without its shortcut, which would make the host wait for a GPU."""
         exact = damaged.exact
-        if exact.all():
-            return unrepaired(damaged)
         mean, std = self(damaged)
         return Reconstruction(torch.where(exact, damaged.pixels, mean.clamp(0, 1)), torch.where(exact, 0, std))
 

@@ -27,7 +27,7 @@ class Damaged:
 
 def damage(
     images: Tensor,
-    generator: torch.Generator,
+    generator: torch.Generator | None,
     missing_rate: Tensor | float = 0.0,
     noise: Tensor | float = 0.0,
     mask: Tensor | None = None,
