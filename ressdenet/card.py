@@ -1,8 +1,12 @@
 """What travels with a model's weights."""
 
+import base64
 import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 Preparation = Literal["handwriting", "house-number", "photograph"]
 
@@ -26,6 +30,21 @@ class Calibration:
 
 
 @dataclass(frozen=True)
+class Example:
+    """A prepared image that the page can offer."""
+
+    label: str
+    base64_pixels: str
+
+    @classmethod
+    def of(cls, label: str, pixels: NDArray[np.uint8]) -> "Example":
+        return cls(label, base64.b64encode(pixels.tobytes()).decode())
+
+    def pixels(self, shape: tuple[int, int, int]) -> NDArray[np.uint8]:
+        return np.frombuffer(base64.b64decode(self.base64_pixels), np.uint8).reshape(shape)
+
+
+@dataclass(frozen=True)
 class Card:
     name: str  # "mnist"
     title: str  # "MNIST"
@@ -39,6 +58,14 @@ class Card:
     data_credit: str = ""
     data_licence: str = ""
     training: str = ""
+    dataset: str = ""  # the NAME of the NAME_train.npz that it trained on; empty for a folder of pictures
+    recipe: dict[str, Any] = field(default_factory=dict)  # every setting of the training command
+    examples: tuple[Example, ...] = field(default=(), repr=False)
+    trained_checksums: tuple[int, ...] = field(default=(), repr=False)  # of a folder's pictures: they cannot test it
+
+    def __post_init__(self) -> None:
+        for example in self.examples:
+            example.pixels(self.shape)  # a ValueError now, rather than in the page
 
     @property
     def most_entropy(self) -> float:

@@ -10,14 +10,15 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError, safe_open
 
-from .card import Calibration, Card
+from .card import Calibration, Card, Example
 from .errors import CheckpointError
+from .files import name_of, write_whole
 from .model import Model
 from .paths import CHECKPOINTS
 
 BUNDLED_MODELS = ("mnist", "svhn", "cifar10")
 FORMAT = "ressdenet"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def load(name_or_path: str | os.PathLike[str]) -> Model:
@@ -28,11 +29,7 @@ def load(name_or_path: str | os.PathLike[str]) -> Model:
     try:
         with safe_open(path, "pt") as file:
             card = _read_card(file.metadata() or {}, path)
-        stored = safetensors.torch.load_file(path)
-        # The meta device skips initialisation, which would draw from the global random state.
-        with torch.device("meta"):
-            model = Model(card)
-        model.load_state_dict({name: _for_computing(tensor) for name, tensor in stored.items()}, assign=True)
+        return from_stored(card, safetensors.torch.load_file(path))
     except CheckpointError:
         raise
     except OSError as error:
@@ -41,19 +38,33 @@ def load(name_or_path: str | os.PathLike[str]) -> Model:
         raise CheckpointError(f"{path} {_why_unreadable(path)}.") from error
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise CheckpointError(f"{path} is damaged: its card is incomplete or does not fit its weights.") from error
-    return model.eval()
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
-    """Write a checkpoint, replacing `path` only once the new file is whole. Convolution kernels are kept as float16."""
-    tensors = {
-        name: (tensor.half() if tensor.ndim == 4 else tensor).cpu().contiguous()
-        for name, tensor in model.state_dict().items()
-    }
+    """Write a checkpoint, replacing `path` only once the new file is whole."""
     header = {"format": FORMAT, "format_version": str(FORMAT_VERSION), "card": json.dumps(asdict(model.card))}
-    partial = Path(f"{os.fspath(path)}.partial")
-    partial.write_bytes(safetensors.torch.save(tensors, header))
-    partial.replace(path)
+    write_whole(Path(path), safetensors.torch.save(as_stored(model), header))
+
+
+def model_name(path: str | os.PathLike[str]) -> str:
+    """What a checkpoint's file calls its model."""
+    name = name_of(Path(path))
+    return name.removesuffix(".safetensors") or name
+
+
+def as_stored(network: torch.nn.Module) -> dict[str, torch.Tensor]:
+    """The weights as a checkpoint keeps them, with convolution kernels in float16."""
+    return {
+        name: (tensor.half() if tensor.ndim == 4 else tensor).cpu().contiguous()
+        for name, tensor in network.state_dict().items()
+    }
+
+
+def from_stored(card: Card, stored: dict[str, torch.Tensor]) -> Model:
+    with torch.device("meta"):  # skips initialisation, which would draw from the global random state
+        model = Model(card)
+    model.load_state_dict({name: _for_computing(tensor) for name, tensor in stored.items()}, assign=True)
+    return model.eval()
 
 
 def _read_card(header: dict[str, str], path: Path) -> Card:
@@ -64,7 +75,10 @@ def _read_card(header: dict[str, str], path: Path) -> Card:
             f"{path} has format version {version} and this release reads up to {FORMAT_VERSION}: upgrade ResSDE-Net."
         )
     fields = json.loads(header["card"], object_hook=_lists_as_tuples)
-    return Card(**fields | {"calibration": Calibration(**fields["calibration"])})
+    if version == 1:  # a model was named after its data set
+        fields |= {"dataset": fields["name"], "examples": ()}
+    examples = tuple(Example(**example) for example in fields["examples"])
+    return Card(**fields | {"calibration": Calibration(**fields["calibration"]), "examples": examples})
 
 
 def _lists_as_tuples(fields: dict[str, Any]) -> dict[str, Any]:

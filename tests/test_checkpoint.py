@@ -1,4 +1,6 @@
+import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -32,6 +34,23 @@ def test_a_saved_model_opens_whole(model, seven, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["copy.safetensors"]
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_released_format_opens_whole(version):
+    """Each file was written by the first release with its format, and these are the answers that it gave."""
+    path = Path(__file__).parent / "checkpoints" / f"version-{version}.safetensors"
+    model = ressdenet.load(path)
+    card, answer = model.card, model.predict(np.arange(768).reshape(16, 16, 3).astype(np.uint8), 0.5)
+    assert answer.probabilities == pytest.approx([0.19045, 0.48188, 0.32767], abs=1e-4)
+    assert (answer.strangeness, answer.reconstruction.mean()) == pytest.approx((0.53539, 0.37700), abs=1e-4)
+    assert (card.classes, card.dataset, card.calibration.temperatures) == (("ant", "bee", "cow"), "tiny", (1.2, 1.1))
+    with safe_open(path, "pt") as file:
+        assert file.metadata()["format_version"] == str(version)
+        assert json.loads(file.metadata()["card"])["training"] == card.training
+    if version >= 2:
+        assert (card.recipe, card.trained_checksums) == ({"seed": 7, "dilations": (1, 2)}, (1, 2))
+        assert [(each.label, each.pixels(card.shape).mean()) for each in card.examples] == [("bee", 9)]
+
+
 def test_a_loaded_model_outlives_its_file(seven, tmp_path):
     path = shutil.copy(MNIST, tmp_path / "model.safetensors")
     model = ressdenet.load(path)
@@ -47,7 +66,7 @@ def test_a_loaded_model_outlives_its_file(seven, tmp_path):
         (lambda path: path.write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\n"), "git lfs pull"),
         (lambda path: torch.save({"weight": torch.ones(1)}, path), "not a safetensors file"),
         (lambda path: safetensors.torch.save_file({"weight": torch.ones(1)}, path), "not a ResSDE-Net checkpoint"),
-        (lambda path: with_header(path, format_version="2"), "upgrade"),
+        (lambda path: with_header(path, format_version="3"), "upgrade"),
         (lambda path: with_header(path, card="{}"), "damaged"),
     ],
 )
