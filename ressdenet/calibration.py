@@ -1,6 +1,8 @@
 """Fit the temperatures and the verdicts' thresholds on images that training never saw."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate
 
 import torch
@@ -17,9 +19,10 @@ from .uncertainty import CONFIDENT, summarise
 
 ByRate = dict[float, Samples]  # the same images at ascending missing rates, from 0
 
-TEMPERATURES = tuple(hundredths / 100 for hundredths in range(50, 401))
+TEMPERATURES = range(50, 401)  # in hundredths
 CONFIDENT_THRESHOLDS = tuple(hundredths / 100 for hundredths in range(90, 69, -1))
 RIGHT_WHEN_CONFIDENT = 0.97
+SHARPEN_FROM_IMAGES = 500  # fewer may all be right by luck, which would ask for the lowest temperature
 
 
 def calibrate(
@@ -34,17 +37,26 @@ def calibrate(
 
     `confident_share` of the undamaged images are "confident", if the model is good enough for that.
     """
-    labels = torch.from_numpy(held_out.labels)
-    by_rate = {
-        rate: answer_all(model, held_out.images, Settings(rate, trajectories=PAPER_TRAJECTORIES, seed=seed)).samples
-        for rate in MISSING_RATES
-    }
+    by_rate, labels = samples_by_rate(model, held_out, seed), torch.from_numpy(held_out.labels_as(model.card.classes))
+    return fit_calibration(by_rate, labels, false_alarms, confident_share, lowest_threshold, seed)
+
+
+def samples_by_rate(
+    model: Model, held_out: Dataset, seed: int, advance: Callable[[int], object] = lambda count: None
+) -> ByRate:
+    conditions = (Settings(rate, trajectories=PAPER_TRAJECTORIES, seed=seed) for rate in MISSING_RATES)
+    return {each.missing_rate: answer_all(model, held_out.images, each, advance).samples for each in conditions}
+
+
+def fit_calibration(
+    by_rate: ByRate, labels: Tensor, false_alarms: float, confident_share: float, lowest_threshold: float, seed: int
+) -> Calibration:
     fitted = Calibration(
         missing_rates=tuple(by_rate),
         temperatures=fit_temperatures(by_rate, labels),
         unfamiliar_above=fit_unfamiliar(by_rate, false_alarms, lowest_threshold),
         method=(
-            f"Fitted on {len(held_out):,} held-out training images, repaired at each missing rate, with "
+            f"Fitted on {len(labels):,} held-out training images, repaired at each missing rate, with "
             f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). Each temperature minimises their negative "
             "log-likelihood at its rate plus the average over all rates. "
             f"Each unfamiliar threshold flags at most {100 * false_alarms:g}% of them, is at least "
@@ -58,13 +70,22 @@ def calibrate(
 
 def fit_temperatures(by_rate: ByRate, labels: Tensor) -> tuple[float, ...]:
     """Each rate's own loss counts as much as the average over rates: alone, a rate may have too few errors to fit."""
-    losses = torch.tensor(
-        [
-            [negative_log_likelihood(group.probabilities(temperature).mean(1), labels) for temperature in TEMPERATURES]
-            for group in by_rate.values()
-        ]
-    )
-    return tuple(TEMPERATURES[best] for best in (losses + losses.mean(0)).argmin(1).tolist())
+    allowed = TEMPERATURES if len(labels) >= SHARPEN_FROM_IMAGES else range(100, TEMPERATURES.stop)
+
+    @cache
+    def losses(hundredths: int) -> Tensor:
+        means = (group.probabilities(hundredths / 100).mean(1) for group in by_rate.values())
+        own = torch.tensor([negative_log_likelihood(mean, labels) for mean in means])
+        return own + own.mean()
+
+    def best(rate_index: int, among: range) -> int:
+        return min(among, key=lambda hundredths: float(losses(hundredths)[rate_index]))
+
+    def coarse_then_fine(rate_index: int) -> float:
+        near = allowed.index(best(rate_index, allowed[::10]))
+        return best(rate_index, allowed[max(0, near - 9) : near + 10]) / 100
+
+    return tuple(map(coarse_then_fine, range(len(by_rate))))
 
 
 def fit_unfamiliar(by_rate: ByRate, false_alarms: float, lowest: float) -> tuple[float, ...]:

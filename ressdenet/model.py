@@ -25,6 +25,7 @@ ARCHITECTURES: dict[str, type[Classifier]] = {"compact": CompactResSDENet}
 class Stages:
     """What each stage made of a batch."""
 
+    images: Tensor  # (N, C, H, W) in [0, 1]
     damaged: Damaged
     reconstruction: Reconstruction
     samples: Samples
@@ -58,7 +59,7 @@ class Model(nn.Module):
         reconstruction = self.convcnp.repair(damaged) if settings.repair else unrepaired(damaged)
         samples = self.classifier(reconstruction.mean, settings.trajectories, generator)
         summary = summarise(samples, self.card.calibration, damaged.missing_share)
-        return Stages(damaged, reconstruction, samples, summary)
+        return Stages(batch, damaged, reconstruction, samples, summary)
 
     def predict(
         self,

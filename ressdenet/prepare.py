@@ -38,6 +38,21 @@ def as_photograph(picture: Image.Image, card: Card) -> NDArray[np.uint8]:
     return np.array(fitted).reshape(card.shape)
 
 
+def conformed(images: NDArray[np.uint8], card: Card) -> NDArray[np.uint8]:
+    """A data set's (N, H, W, C) images at the model's size and in its colours, as the paper treats its outliers."""
+    if images.shape[1:] == card.shape:
+        return images
+    fitted = np.empty((len(images), *card.shape), np.uint8)
+    for row, image in enumerate(images):
+        fitted[row] = as_photograph(as_picture(image), card)
+    return fitted
+
+
+def as_picture(pixels: NDArray[np.uint8]) -> Image.Image:
+    """(H, W, C) pixels, grey or RGB."""
+    return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+
+
 def _digit_in(picture: Image.Image, card: Card) -> Image.Image | None:
     """A lone written mark, laid out as the model's data set would have it."""
     if card.preparation == "photograph" or _is_data_set_image(picture, card):

@@ -9,6 +9,7 @@ from hypothesis import settings
 import ressdenet
 from benchmarks.harness import chromium, chromium_path, serving
 from ressdenet.paths import ASSETS
+from tests.shapes import write_shapes
 
 settings.register_profile("quick", max_examples=20, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -42,6 +43,12 @@ def gallery_index(gallery):
 @pytest.fixture(scope="session")
 def seven(gallery):
     return gallery / "mnist-00.png"
+
+
+@pytest.fixture(scope="session")
+def shapes(tmp_path_factory):
+    """A data folder with shapes_train.npz and shapes_test.npz."""
+    return write_shapes(tmp_path_factory.mktemp("shapes"))
 
 
 @pytest.fixture(scope="session")

@@ -35,6 +35,11 @@ def test_a_known_temperature_is_recovered_and_rates_lean_on_each_other():
     assert (hot, cold) == pytest.approx((1.75, 1.25), abs=0.12)
 
 
+def test_a_few_lucky_images_do_not_sharpen_the_probabilities():
+    all_right = single_samples(torch.tensor([[2.0, 0.0]] * 40))
+    assert fit_temperatures({0: all_right}, torch.zeros(40, dtype=torch.long)) == (1.0,)
+
+
 def test_unfamiliar_thresholds_are_quantiles_that_keep_above_the_floor_and_never_fall():
     tops = {0: 0.04, 0.3: 0.4, 0.5: 0.2, 0.9: 0.8}
     by_rate = {rate: single_samples(torch.zeros(101, 2), torch.linspace(0, top, 101)) for rate, top in tops.items()}

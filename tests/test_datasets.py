@@ -10,11 +10,13 @@ from threading import Thread
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.io import savemat
 from torchvision.datasets import CIFAR10, MNIST, SVHN
 
 from ressdenet import InputError
-from ressdenet.datasets import load_dataset, load_held_out
+from ressdenet.datasets import Dataset, load_dataset, load_held_out, split_rows
 
 IMAGES = np.random.default_rng(0).integers(0, 256, (3, 28, 28, 1), np.uint8)
 COLOUR_IMAGES = np.random.default_rng(0).integers(0, 256, (3, 32, 32, 3), np.uint8)
@@ -89,9 +91,48 @@ def test_a_failed_download_names_the_file_and_leaves_nothing(publish, tmp_path, 
     assert not list((tmp_path / "data").iterdir())
 
 
-def test_the_last_two_thousand_training_images_are_held_out(tmp_path):
-    np.savez(tmp_path / "tiny_train.npz", images=np.zeros((2003, 2, 2, 1), np.uint8), labels=np.arange(2003))
-    assert load_held_out(tmp_path, "tiny").labels.tolist() == list(range(3, 2003))
+def test_a_known_sets_last_two_thousand_training_images_are_held_out(tmp_path):
+    images = np.arange(20_000, dtype=np.uint16).view(np.uint8).reshape(-1, 1, 2, 1)
+    np.savez(tmp_path / "mnist_train.npz", images=images, labels=np.arange(20_000) % 10)
+    np.testing.assert_array_equal(load_held_out(tmp_path, "mnist").images, images[-2000:])
+
+
+@given(st.lists(st.integers(1, 3000), min_size=2, max_size=12))
+def test_any_other_set_holds_out_each_class_in_proportion_even_if_sorted(counts):
+    labels = np.repeat(np.arange(len(counts)), counts)
+    training, held_out = split_rows(Dataset(np.zeros((len(labels), 1, 1, 1), np.uint8), labels), "mine")
+    assert sorted([*training, *held_out]) == list(range(len(labels)))
+    assert set(labels[training]) == set(labels)
+    share = min(0.15, 2000 / len(labels))
+    assert np.bincount(labels[held_out], minlength=len(counts)) == pytest.approx(
+        share * np.array(counts), abs=2, rel=0.05
+    )
+
+
+def test_grey_images_need_no_channel_axis_and_labels_may_be_a_column(tmp_path):
+    np.savez_compressed(tmp_path / "mine_test.npz", images=IMAGES[..., 0], labels=[[4], [0], [9]])
+    dataset = load_dataset(tmp_path, "mine", "test")
+    np.testing.assert_array_equal(dataset.images, IMAGES)
+    assert dataset.labels.tolist() == [4, 0, 9]
+
+
+@pytest.mark.parametrize(
+    ("labels", "names", "models_classes", "expected"),
+    [
+        ([0, 1, 1], ("dog", "cat"), ("ant", "cat", "dog"), [2, 1, 1]),
+        ([1, 26, 1], (), ("1", "2", "26"), [0, 2, 0]),
+        ([0, 2, 1], (), ("ant", "cat", "dog"), [0, 2, 1]),
+        ([0, 1, 1], ("dog", "emu"), ("cat", "dog"), None),
+        ([0, 1, 2], (), ("1", "2", "3"), None),
+    ],
+)
+def test_labels_are_matched_to_a_models_classes_by_name(labels, names, models_classes, expected):
+    dataset = Dataset(IMAGES, np.array(labels), names)
+    if expected:
+        assert dataset.labels_as(models_classes).tolist() == expected
+    else:
+        with pytest.raises(InputError, match="a class that the model lacks"):
+            dataset.labels_as(models_classes)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +141,9 @@ def test_the_last_two_thousand_training_images_are_held_out(tmp_path):
         ({"images": IMAGES}, "`labels`"),
         ({"images": IMAGES / 255, "labels": np.arange(3)}, "uint8"),
         ({"images": IMAGES, "labels": np.arange(2)}, "one class number per image"),
+        ({"images": COLOUR_IMAGES.transpose(0, 3, 1, 2), "labels": np.arange(3)}, r"not uint8 shaped \(3, 3, 32, 32"),
+        ({"images": IMAGES, "labels": [8, 9, 10]}, "from 0 to 9"),
+        ({"images": IMAGES, "labels": np.arange(3), "classes": ["a", "b", "a"]}, "different names"),
     ],
 )
 def test_a_bad_data_set_names_its_cause(tmp_path, arrays, cause):

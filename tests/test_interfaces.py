@@ -41,9 +41,9 @@ def test_the_command_refuses_a_bad_setting_once(seven, capsys):
 def test_the_library_never_imports_the_page(seven):
     script = f"""
 import pkgutil, sys, importlib, ressdenet
-for module in pkgutil.iter_modules(ressdenet.__path__):
-    if module.name != "__main__":
-        importlib.import_module("ressdenet." + module.name)
+for module in pkgutil.walk_packages(ressdenet.__path__, "ressdenet."):
+    if module.name != "ressdenet.__main__":
+        importlib.import_module(module.name)
 ressdenet.load("mnist").predict({str(seven)!r})
 print(sorted({{"app", "gradio", "plotly"}} & set(sys.modules)))
 """

@@ -1,0 +1,49 @@
+"""The `ressdenet` command. Each subcommand imports its own slow libraries only when it runs."""
+
+import argparse
+import runpy
+import sys
+from collections.abc import Sequence
+
+from ..errors import InputError, TrainingError
+from ..paths import ROOT
+from . import evaluate, predict, train
+from .common import say
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments, others = parser.parse_known_args(argv)
+    if arguments.command == "app":
+        return _start_app(others)
+    if others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    try:
+        return arguments.run(arguments)
+    except (InputError, TrainingError) as error:
+        say(f"ressdenet: {error}")
+        return 1
+    except KeyboardInterrupt as interrupt:
+        say(f"ressdenet: {str(interrupt) or 'Stopped.'}")
+        return INTERRUPTED
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ressdenet", description="A neural network that knows when it doesn't know.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("app", help="serve the interactive page", add_help=False)
+    for name, module in {"predict": predict, "train": train, "evaluate": evaluate}.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command.set_defaults(run=module.run)
+        module.add_arguments(command)
+    return parser
+
+
+def _start_app(options: list[str]) -> int:
+    """Run app.py as `python app.py` would, so that the library never imports the page."""
+    sys.path.insert(0, str(ROOT))
+    sys.argv[1:] = options
+    runpy.run_path(str(ROOT / "app.py"), run_name="__main__")
+    return 0

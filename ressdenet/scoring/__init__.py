@@ -1,0 +1,1 @@
+"""What `ressdenet evaluate` measures, and its tables and figures."""

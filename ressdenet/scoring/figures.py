@@ -1,0 +1,63 @@
+"""A scorecard as figures."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..plots import as_png, draw_reliability
+from .scorecard import Scorecard, series
+from .tables import DAMAGES
+
+
+def draw(scorecard: Scorecard) -> dict[str, bytes]:
+    """PNG files by name."""
+    figures = {"damage.png": _damage(scorecard), "reliability.png": _reliability(scorecard)}
+    if scorecard["outliers"]:
+        figures["outliers.png"] = _outliers(scorecard)
+    return {name: as_png(figure) for name, figure in figures.items()}
+
+
+def _damage(scorecard: Scorecard) -> Figure:
+    damages = ["missing_rate", "noise"] if len(series(scorecard, "noise", repair=True)) > 1 else ["missing_rate"]
+    figure = Figure((12, 3.6 * len(damages)), layout="constrained")
+    for damage, (right, near, covered) in zip(damages, figure.subplots(len(damages), 3, squeeze=False), strict=True):
+        _by_damage(right, scorecard, damage, "accuracy", "Accuracy, %")
+        _by_damage(near, scorecard, damage, "psnr", "PSNR, dB")
+        _by_damage(covered, scorecard, damage, "coverage", "Values inside the repair’s 95% interval, %")
+        covered.axhline(95, color="0.6", linestyle="--", linewidth=1)
+        for axes in (right, covered):
+            axes.set_ylim(0, 102)
+        right.legend(frameon=False)
+    return figure
+
+
+def _by_damage(axes: Axes, scorecard: Scorecard, damage: str, measure: str, title: str) -> None:
+    for repair, label in ((True, "with repair"), (False, "without repair")):
+        rows = series(scorecard, damage, repair)
+        points = [(row[damage], row[measure]["mean"], row[measure]["std"] or 0) for row in rows if row[measure]]
+        if points and (repair or len(rows) > 1):
+            levels, means, deviations = zip(*points, strict=True)
+            axes.errorbar(levels, means, deviations, marker="o", markersize=4, capsize=3, label=label)
+    axes.set(title=title, xlabel=DAMAGES[damage].lower())
+
+
+def _reliability(scorecard: Scorecard) -> Figure:
+    figure, rows = Figure((5, 4.6), layout="constrained"), series(scorecard, "missing_rate", repair=True)
+    curves = {f"{row['missing_rate']:.0%} missing": tuple(row["reliability"].values()) for row in (rows[0], rows[-1])}
+    draw_reliability(figure.subplots(), curves)
+    return figure
+
+
+def _outliers(scorecard: Scorecard) -> Figure:
+    figure, scores = Figure((12, 4.2), layout="constrained"), scorecard["outliers"][0]["scores"]
+    for score, axes in zip(scores, figure.subplots(1, len(scores)), strict=True):
+        labels = []
+        for against in scorecard["outliers"]:
+            measures = against["scores"][score]
+            axes.plot(np.linspace(0, 100, len(measures["roc"])), measures["roc"])
+            labels.append(f"{against['name']}, AUROC {measures['auroc']['mean']:.1f}")
+        axes.set(title=f"By {score.replace('_', ' ')}", xlabel="outliers accepted, %", ylim=(0, 102))
+        axes.set_ylabel("familiar images accepted, %")
+        for text in axes.legend(axes.lines, labels, loc="lower right", frameon=False).get_texts():
+            text.set_parse_math(False)  # a name may hold dollar signs
+    return figure

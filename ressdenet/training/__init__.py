@@ -1,0 +1,1 @@
+"""From a data set to a calibrated checkpoint. `run.train` reads top to bottom."""

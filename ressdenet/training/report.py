@@ -1,0 +1,71 @@
+"""One picture of how a run went. All that it measures is on the held-out images."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.ticker import MaxNLocator
+from torch import Tensor
+
+from ..datasets import Dataset
+from ..metrics import accuracy, reliability
+from ..model import Model
+from ..plots import as_png, draw_reliability
+from .stages import LOSS_PARTS, TITLES
+
+CURVE_POINTS = 150
+REPAIR_RATES = (0.3, 0.3, 0.5, 0.5, 0.7, 0.7, 0.9, 0.9)
+MISSING_COLOUR = (0.55, 0.7, 0.9)
+
+
+def draw_report(
+    model: Model, losses: Mapping[str, Tensor], held_out: Dataset, probabilities: Mapping[float, Tensor]
+) -> bytes:
+    """A PNG file. `probabilities` are those of `held_out`, by missing rate."""
+    figure, labels = Figure((13, 9), layout="constrained"), torch.from_numpy(held_out.labels)
+    figure.suptitle(f"Training report, on the {len(held_out):,} held-out images that also calibrated the model")
+    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=(1, 1.15))[:, 0]
+    *curves, by_rate = top.subplots(1, len(losses) + 1)
+    for axes, (stage, history) in zip(curves, losses.items(), strict=True):
+        _learning_curves(axes, stage, history)
+    _accuracy(by_rate, {rate: 100 * accuracy(answers, labels) for rate, answers in probabilities.items()})
+
+    left, right = bottom.subfigures(1, 2, width_ratios=(2, 1))
+    _repairs(left, model, held_out)
+    bins = {rate: reliability(probabilities[rate], labels) for rate in (min(probabilities), max(probabilities))}
+    in_percent = {f"{rate:.0%} missing": [100 * part.numpy() for part in parts] for rate, parts in bins.items()}
+    draw_reliability(right.subplots(), in_percent)
+    return as_png(figure)
+
+
+def _learning_curves(axes: Axes, stage: str, history: Tensor) -> None:
+    spans = history.tensor_split(min(CURVE_POINTS, len(history)))
+    steps = np.cumsum([len(span) for span in spans])
+    for name, means in zip(LOSS_PARTS[stage], torch.stack([span.mean(0) for span in spans]).T, strict=True):
+        axes.plot(steps, means.numpy(), label=name)
+    axes.set(title=f"{TITLES[stage]}: training loss", xlabel="step")
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.legend(frameon=False)
+
+
+def _accuracy(axes: Axes, by_rate: Mapping[float, float]) -> None:
+    axes.plot(list(by_rate), list(by_rate.values()), marker="o")
+    for rate, percent in by_rate.items():
+        axes.annotate(f"{percent:.1f}", (rate, percent), (0, 7), textcoords="offset points", ha="center", size="small")
+    axes.set(title="Accuracy after repair, %", xlabel="missing rate", ylim=(0, 108), xticks=list(by_rate))
+
+
+def _repairs(figure: SubFigure, model: Model, held_out: Dataset) -> None:
+    figure.suptitle("Sample repairs")
+    grid = figure.subplots(4, len(REPAIR_RATES), subplot_kw={"xticks": [], "yticks": []})
+    for number, (rate, column) in enumerate(zip(REPAIR_RATES, grid.T, strict=True)):
+        answer = model.predict(held_out.images[number % len(held_out)], rate, trajectories=1, seed=number)
+        damaged = np.where(answer.mask[..., None], answer.damaged, MISSING_COLOUR)
+        for axes, pixels in zip(column, (answer.image, damaged, answer.reconstruction), strict=False):
+            axes.imshow(pixels, cmap="gray", vmin=0, vmax=1)
+        column[3].imshow(np.sqrt(answer.reconstruction_std.mean(2)), cmap="magma", vmin=0, vmax=0.6)
+        column[0].set_title(f"{rate:.0%} missing", size="small")
+    for axes, name in zip(grid[:, 0], ("given", "damaged", "repaired", "deviation"), strict=True):
+        axes.set_ylabel(name)

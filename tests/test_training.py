@@ -1,0 +1,121 @@
+"""A run from data to a checkpoint."""
+
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import ressdenet
+from ressdenet.cli import main
+from ressdenet.datasets import load_dataset
+from ressdenet.evaluation import answer_all
+from ressdenet.settings import Settings
+from ressdenet.training.data import Source, load_training_data
+from ressdenet.training.presets import make_recipe
+from ressdenet.training.run import first_card, train
+from tests.shapes import CLASSES, TINY, as_options
+
+
+def command(data, out, *options):
+    return ["train", "--dataset", "shapes", "--data", str(data), "--out", str(out), *as_options(TINY), *options]
+
+
+@pytest.fixture(scope="module")
+def trained(shapes, tmp_path_factory):
+    out = tmp_path_factory.mktemp("run") / "new folder" / "shapes.safetensors"
+    assert main(command(shapes, out, "--convcnp-steps", "150", "--classifier-steps", "200", "--scatter", "0.4")) == 0
+    return out
+
+
+def test_a_small_run_learns_to_repair_and_to_classify(trained, shapes, capsys):
+    options = ["--data", str(shapes), "--seeds", "1", "--missing-rates", "0.6", "--noise-levels", "--json"]
+    assert main(["evaluate", "--model", str(trained), *options]) == 0
+    undamaged, repaired, unrepaired = json.loads(capsys.readouterr().out)["conditions"]
+    assert undamaged["accuracy"]["mean"] > 90
+    assert repaired["accuracy"]["mean"] > 80
+    assert repaired["psnr"]["mean"] > unrepaired["psnr"]["mean"] + 3
+
+
+def test_it_learns_what_is_unfamiliar(trained, shapes):
+    model, test = ressdenet.load(trained), load_dataset(shapes, "shapes", "test")
+    grain = np.random.default_rng(0).integers(0, 256, (16, 16, 1), np.uint8)
+    assert model.predict(grain).verdict == "unfamiliar"
+    assert answer_all(model, test.images, Settings(trajectories=2)).samples.strangeness.mean() < 0.2
+    assert model.predict(test.images[-1], 0.3).label == "ring"
+
+
+def test_the_checkpoint_keeps_its_settings_and_examples_but_no_path(trained, shapes):
+    card = ressdenet.load(trained).card
+    assert (card.name, card.dataset, card.classes, card.shape) == ("shapes", "shapes", tuple(CLASSES), (16, 16, 1))
+    assert {"scatter": 0.4, "classifier_steps": 200, "held_out": 60, **TINY}.items() <= card.recipe.items()
+    assert [example.label for example in card.examples] == CLASSES * 6
+    assert "60 held-out" in card.calibration.method
+    assert shapes.parent.name.encode() not in trained.read_bytes()
+
+
+def test_only_the_checkpoint_and_its_report_are_left(trained):
+    assert sorted(file.name for file in trained.parent.iterdir()) == ["shapes.report.png", "shapes.safetensors"]
+    with Image.open(trained.parent / "shapes.report.png") as report:
+        assert np.asarray(report.convert("L")).std() > 20
+
+
+def test_steps_bounds_every_stage_and_the_command_says_what_it_does(shapes, tmp_path, capsys):
+    assert main(command(shapes, tmp_path / "m", "--steps", "2", "--device", "cpu")) == 0
+    recipe, said = ressdenet.load(tmp_path / "m").card.recipe, capsys.readouterr().err
+    bounded = [recipe[name] for name in ("convcnp_steps", "classifier_steps", "outlier_pool", "calibration_images")]
+    assert bounded == [2, 2, 16, 32]
+    for words in ("Training on the CPU", "340 grey images", "Augmentation: shifts of up to 1 px.", " left,", "loss"):
+        assert words in said
+
+
+@pytest.mark.parametrize(
+    ("shape", "size", "models"),
+    [((9, 21, 3), None, (9, 21, 3)), ((100, 50, 1), None, (32, 16, 1)), ((4, 4, 3), 8, (8, 8, 3))],
+)
+def test_any_image_shape_and_label_numbers_will_do(tmp_path, shape, size, models):
+    images = np.random.default_rng(0).integers(0, 256, (6, *shape), np.uint8)
+    np.savez(tmp_path / "odd_train.npz", images=images, labels=[1, 1, 1, 900_000, 900_000, 7])
+    model = train(Source("odd", tmp_path, size=size), tmp_path / "m", steps=2, **TINY)
+    assert (model.card.classes, model.card.shape) == (("1", "7", "900000"), models)
+    assert model.predict(Image.new("RGB", (40, 30), "red"), 0.5).probabilities.sum() == pytest.approx(1)
+
+
+def test_the_full_preset_is_the_bundled_models_recipe(model, tmp_path):
+    bundled = model.card
+    images = np.zeros((20_000, *bundled.shape), np.uint8)
+    np.savez(tmp_path / f"{bundled.name}_train.npz", images=images, labels=np.arange(20_000) % 10)
+    data = load_training_data(Source(bundled.name, tmp_path), print)
+    recipe = make_recipe("full", data, {})
+    card = first_card("new", "full", data, recipe)
+    for part in ("classes", "shape", "preparation", "classifier_options", "convcnp_options", "data_licence"):
+        assert getattr(card, part) == getattr(bundled, part)
+    assert f"ConvCNP took {recipe.convcnp_steps:,} steps of {recipe.convcnp_batch} images" in bundled.training
+    assert f"classifier took {recipe.classifier_steps:,} steps of {recipe.classifier_batch} " in bundled.training
+    assert (
+        f"at most {recipe.false_alarms:.0%} of them, is at least {recipe.lowest_threshold} "
+        in bundled.calibration.method
+    )
+    assert recipe.flip == (bundled.name == "cifar10")
+    assert card.examples == ()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--steps 0", "--steps must be a whole number from 1"),
+        ("--classifier-rate nan", "--classifier-rate must be a number from 0 to 1"),
+        ("--state 20", "multiple of 8"),
+        ("--sigmas 3", "two numbers"),
+        ("--outliers cats", "--outliers must be one of noise, clouds"),
+        ("--size 224", "--size must be a whole number from 8 to 64"),
+        ("--held-out 400", "--held-out must be a whole number from 1 to 396"),
+        ("--device cuda:99", "no device 'cuda:99'"),
+        ("--dataset nothing", "use --pictures"),
+    ],
+)
+def test_a_bad_option_is_one_sentence_and_leaves_nothing(shapes, tmp_path, capsys, options, cause):
+    assert main(command(shapes, tmp_path / "m", *options.split())) == 1
+    (said,) = capsys.readouterr().err.splitlines()
+    assert cause in said
+    assert not list(tmp_path.iterdir())
