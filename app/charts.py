@@ -1,6 +1,7 @@
 """The three Plotly figures, as plain dicts: plotly's own objects would spend the frame's time validating them."""
 
 import html
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ Figure = dict[str, Any]
 BINS = 10
 VISIBLE = 0.01  # a smaller probability gets no whisker and no label
 SPREAD_QUANTILES = (0.05, 0.95)
+MAX_BARS = 10
+LONGEST_NAME = 16
 MAX_LINES = 128  # more only fill the chart in
 ROLES = ("leader", "runner-up", "other")
 PERCENT_TICKS = {"tickvals": [0, 0.5, 1], "ticktext": ["0", "50%", "100%"]}
@@ -26,16 +29,17 @@ def draw(prediction: Prediction) -> dict[str, Figure]:
 
 
 def classes(prediction: Prediction) -> Figure:
-    """Each class's mean probability, with a whisker over the middle 90% of the trajectories."""
-    mean, names = prediction.probabilities, _names(prediction)
-    low, high = np.quantile(prediction.trajectory_probabilities, SPREAD_QUANTILES, axis=0)
+    """The likeliest classes' mean probabilities, each with a whisker over the middle 90% of the trajectories."""
+    shown, total = sorted(prediction.ranking[:MAX_BARS]), len(prediction.card.classes)
+    mean, names = prediction.probabilities[shown], [_name(prediction, index) for index in shown]
+    low, high = np.quantile(prediction.trajectory_probabilities[:, shown], SPREAD_QUANTILES, axis=0)
     rows = list(range(len(names)))
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": _rounded(mean),
         "y": rows,
-        "marker": {"color": [COLOURS[ROLES[role]] for role in _roles(prediction)]},
+        "marker": {"color": [COLOURS[ROLES[role]] for role in _roles(prediction)[shown]]},
     }
     # The whisker has a trace of its own, because a skewed spread need not contain its mean.
     spread = np.flatnonzero(high >= VISIBLE)
@@ -54,8 +58,10 @@ def classes(prediction: Prediction) -> Figure:
     values = _labels([(1.3, row, percent(mean[row])) for row in rows if mean[row] >= VISIBLE], "middle left")
     return _figure(
         [bars, whiskers, values],
-        left=16 + 7 * max(map(len, prediction.card.classes)),
-        xaxis=_axis("probability", (0, 1.3), **PERCENT_TICKS),
+        left=16 + 7 * min(LONGEST_NAME, max(map(_width, prediction.card.classes))),
+        xaxis=_axis(
+            "probability" if total == len(shown) else f"top {len(shown)} of {total} classes", (0, 1.3), **PERCENT_TICKS
+        ),
         yaxis=_axis("", (len(rows) - 0.5, -0.5), tickvals=rows, ticktext=names, showgrid=False, ticklabelstandoff=4),
         bargap=0.25,
         meta=prediction.ranking[:2],  # bars change colour only in a full redraw, which a changed layout brings
@@ -64,7 +70,7 @@ def classes(prediction: Prediction) -> Figure:
 
 def histogram(prediction: Prediction) -> Figure:
     """How sure each trajectory is of the two leading classes. Overlaid, one spike each would look like two ends."""
-    sampled, names = prediction.trajectory_probabilities, _names(prediction)
+    sampled = prediction.trajectory_probabilities
     centres = _rounded((np.arange(BINS) + 0.5) / BINS)
     traces, axes = [], {}
     for index, role, suffix, domain in zip(prediction.ranking, ROLES, ("2", ""), ((0.53, 1), (0, 0.47)), strict=False):
@@ -72,7 +78,7 @@ def histogram(prediction: Prediction) -> Figure:
         heights = _rounded(counts / counts.max())  # the counts are written on the bars, so the axis can hold still
         bars = {"type": "bar", "x": centres, "y": heights, "marker": {"color": COLOURS[role]}}
         numbers = [(x, y, str(count)) for x, y, count in zip(centres, heights, counts, strict=True) if count]
-        labels = _labels([*numbers, (0.5, 1.25, f"<b>class “{names[index]}”</b>")], "top center")
+        labels = _labels([*numbers, (0.5, 1.25, f"<b>class “{_name(prediction, index)}”</b>")], "top center")
         traces += [trace | {"yaxis": f"y{suffix}"} for trace in (bars, labels)]
         axes[f"yaxis{suffix}"] = _axis(
             "count", (0, 1.6), domain=domain, showgrid=False, showticklabels=False, zeroline=True
@@ -83,8 +89,7 @@ def histogram(prediction: Prediction) -> Figure:
 
 def paths(prediction: Prediction) -> Figure:
     """The leading class's probability along each trajectory, coloured by the class that the trajectory ends on."""
-    shown, names = prediction.paths[:MAX_LINES], _names(prediction)
-    leader = prediction.ranking[0]
+    shown, leader = prediction.paths[:MAX_LINES], prediction.ranking[0]
     endings = _roles(prediction)[shown[:, -1].argmax(1)]
     times = _rounded(np.linspace(0, 1, shown.shape[1]))
     traces = []
@@ -103,7 +108,7 @@ def paths(prediction: Prediction) -> Figure:
         traces,
         left=62,
         xaxis=_axis("time in the SDE, t", (0, 1), tickvals=[0, 0.5, 1]),
-        yaxis=_axis(f"probability of “{names[leader]}”", (-0.03, 1.03), **PERCENT_TICKS),
+        yaxis=_axis(f"probability of “{_name(prediction, leader)}”", (-0.03, 1.03), **PERCENT_TICKS),
     )
 
 
@@ -113,9 +118,18 @@ def _labels(points: list[tuple[float, float, str]], position: str) -> dict[str, 
     return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "textposition": position}
 
 
-def _names(prediction: Prediction) -> list[str]:
-    """Plotly reads labels as HTML."""
-    return [html.escape(name, quote=False) for name in prediction.card.classes]
+def _name(prediction: Prediction, index: int) -> str:
+    """A long name loses its middle, because similar ones differ at an end. Plotly reads labels as HTML."""
+    name = prediction.card.classes[index]
+    if _width(name) > LONGEST_NAME:
+        kept = (LONGEST_NAME - 1) * len(name) // _width(name) // 2
+        name = f"{name[:kept]}…{name[-kept:]}"
+    return html.escape(name, quote=False)
+
+
+def _width(text: str) -> int:
+    """In letters. A Chinese character is as wide as two."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _roles(prediction: Prediction) -> np.ndarray:

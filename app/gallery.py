@@ -1,4 +1,4 @@
-"""Pictures to pick from: the bundled gallery, and pages of the real test sets."""
+"""Pictures to pick from: the bundled gallery, a checkpoint's examples, and pages of the real test sets."""
 
 import base64
 import io
@@ -12,9 +12,11 @@ import gradio as gr
 from PIL import Image
 
 from ressdenet import InputError
+from ressdenet.card import Card
 from ressdenet.datasets import Dataset
 from ressdenet.paths import ASSETS
 from ressdenet.pictures import open_picture
+from ressdenet.prepare import as_picture, conformed
 
 from .choice import Choice, Models, choose
 from .style import static
@@ -37,10 +39,7 @@ class Shelf:
     def __init__(self, models: Models, test_sets: Mapping[str, Dataset]) -> None:
         self.models, self.test_sets = models, test_sets
         index = json.loads((GALLERY / "index.json").read_text(encoding="utf-8"))
-        self.galleries = {
-            name: [_gallery_tile(f"gallery/{name}/{number}", entry) for number, entry in enumerate(index[name])]
-            for name in models
-        }
+        self.galleries = {name: _gallery(model.card, index) for name, model in models.items()}
 
     def page_count(self, model: str) -> int:
         return max(1, math.ceil(len(self.test_sets.get(model, ())) / TILES_PER_PAGE))
@@ -62,7 +61,7 @@ class Shelf:
     def _test_tile(self, model: str, number: int) -> Tile:
         test_set, card = self.test_sets[model], self.models[model].card
         caption = f"“{card.classes[test_set.labels[number]]}” · {card.title} test image {number}"
-        return Tile(f"test/{model}/{number}", Image.fromarray(test_set.images[number].squeeze()), caption)
+        return Tile(f"test/{model}/{number}", as_picture(conformed(test_set.images[[number]], card)[0]), caption)
 
 
 def tile_grid(tiles: list[Tile], elem_id: str) -> gr.HTML:
@@ -79,6 +78,17 @@ def tile_grid(tiles: list[Tile], elem_id: str) -> gr.HTML:
 
 def show_tiles(tiles: list[Tile]) -> dict[str, Any]:
     return gr.update(tiles=_for_browser(tiles))
+
+
+def _gallery(card: Card, index: dict[str, list[dict[str, Any]]]) -> list[Tile]:
+    """The checkpoint's own examples, else its data set's gallery, else some photographs."""
+    if card.examples:
+        return [
+            Tile(f"gallery/{card.name}/{n}", as_picture(each.pixels(card.shape)), f"“{each.label}” · not trained on")
+            for n, each in enumerate(card.examples)
+        ]
+    entries = index.get(card.dataset) or [entry for entry in index["cifar10"] if not entry["stranger"]]
+    return [_gallery_tile(f"gallery/{card.name}/{number}", entry) for number, entry in enumerate(entries)]
 
 
 def _gallery_tile(key: str, entry: dict[str, Any]) -> Tile:

@@ -18,13 +18,12 @@ from .result import frame, result_view, second_opinion
 from .sources import add_sources
 from .style import static
 
-OPENING_MODEL = "mnist"
-OPENING_TILE = "gallery/mnist/1"
+OPENING_TILES = {"mnist": 1}  # else the first
 
 
-def build_page(models: Models, test_sets: Mapping[str, Dataset]) -> gr.Blocks:
+def build_page(models: Models, test_sets: Mapping[str, Dataset], opening_model: str) -> gr.Blocks:
     shelf = Shelf(models, test_sets)
-    opening = shelf.choose(OPENING_TILE)
+    opening = shelf.choose(shelf.galleries[opening_model][OPENING_TILES.get(opening_model, 0)].key)
 
     def redraw(name: str, chosen: Choice, *values: Any) -> str | dict[str, Any]:
         if None in values:  # a field that is being typed in
@@ -50,12 +49,12 @@ def build_page(models: Models, test_sets: Mapping[str, Dataset]) -> gr.Blocks:
             with gr.Column(elem_id="controls", min_width=0):
                 with gr.Column(elem_classes="card", min_width=0):
                     _heading(1, "Pick a model and picture")
-                    model = add_sources(shelf, OPENING_MODEL, choice)
+                    model = add_sources(shelf, opening_model, choice)
                 with gr.Column(elem_classes="card", min_width=0):
                     _heading(2, "Damage it")
                     controls = add_controls()
             # Computing the opening example here also warms the model up.
-            view = result_view(models[OPENING_MODEL], opening, OPENING)
+            view = result_view(models[opening_model], opening, OPENING)
 
         inputs = [model, choice, *controls]
         triggers = [choice.change, *(control.change for control in controls)]

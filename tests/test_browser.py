@@ -2,13 +2,19 @@
 
 import base64
 import io
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
+import ressdenet
 from app import charts, sentences
+from benchmarks.harness import serving
+from ressdenet.training.data import Source
+from ressdenet.training.run import train
+from tests.shapes import TINY
 
 expect.set_options(timeout=20_000)
 
@@ -22,12 +28,12 @@ def open_page(browser, server):
         faults.append(route.request.url)
         route.abort()
 
-    def opened(width=1280, height=720, **options):
+    def opened(width=1280, height=720, url=server.url, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
-        page.route(lambda url: not url.startswith(server.url), stay_local)
-        page.goto(server.url)
+        page.route(lambda asked: not asked.startswith(url), stay_local)
+        page.goto(url)
         page.wait_for_selector("[data-chart=paths] svg")
         return page
 
@@ -256,3 +262,21 @@ def test_a_phone_in_dark_mode(open_page):
     expect(text(page, "sentence")).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     expect(page.locator(".chart .xtick text").first).to_have_css("fill", "rgb(241, 245, 249)")
+
+
+def test_a_trained_checkpoint_shows_beside_the_bundled_ones(open_page, shapes, tmp_path):
+    names = ["<img src=x onerror=throw(1)>", "青蛙", "a & b", "ring"]
+    with np.load(shapes / "shapes_train.npz") as arrays:
+        np.savez(tmp_path / "mine_train.npz", images=arrays["images"], labels=arrays["labels"], classes=names)
+    train(Source("mine", tmp_path), path := tmp_path / "mnist.safetensors", steps=2, **TINY)
+    own = ressdenet.load(path)
+    with serving([sys.executable, "app.py", "--model", str(path)]) as server:
+        page = open_page(url=server.url)
+        assert page.locator("#model label").all_inner_texts() == ["MNIST", "SVHN", "CIFAR-10", "mnist-2"]
+        expect(text(page, "caption")).to_have_text(f"“{names[0]}” · not trained on")
+        page.locator("#gallery button").nth(1).click()
+        expect(text(page, "caption")).to_have_text("“青蛙” · not trained on")
+        expect_shown(page, own.predict(own.card.examples[1].pixels(own.card.shape), 0.7))
+        assert page.locator("[data-chart=classes] .ytick").all_text_contents() == ["<img sr…row(1)>", *names[1:]]
+        page.get_by_text("MNIST", exact=True).click()
+        expect(text(page, "sentence")).to_contain_text("“7”")

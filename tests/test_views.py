@@ -39,6 +39,16 @@ def test_class_names_stay_text_in_charts(split):
     assert "<i>" not in str(charts.draw(marked_up))
 
 
+def test_of_many_classes_the_likeliest_ten_get_a_bar_and_long_names_lose_their_middle(split):
+    names = tuple(f"a very long name for class {number}" for number in range(30))
+    mean = np.arange(30, dtype=np.float32) / 435
+    many = replace(split, card=replace(split.card, classes=names), probabilities=mean, paths=np.tile(mean, (4, 2, 1)))
+    chart = charts.classes(many)
+    assert chart["layout"]["yaxis"]["ticktext"] == [f"a very …lass {number}" for number in range(20, 30)]
+    assert chart["data"][0]["x"] == pytest.approx(mean[20:], abs=1e-3)
+    assert chart["layout"]["xaxis"]["title"]["text"] == "top 10 of 30 classes"
+
+
 def test_only_missing_pixels_are_transparent(split):
     painted = panels.paint(split)
     np.testing.assert_array_equal(painted["damaged"][..., 3] == 255, split.mask)
