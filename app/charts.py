@@ -108,7 +108,7 @@ def paths(prediction: Prediction) -> Figure:
         traces,
         left=62,
         xaxis=_axis("time in the SDE, t", (0, 1), tickvals=[0, 0.5, 1]),
-        yaxis=_axis(f"probability of “{_name(prediction, leader)}”", (-0.03, 1.03), **PERCENT_TICKS),
+        yaxis=_axis(f"probability of “{_name(prediction, leader, longest=11)}”", (-0.03, 1.03), **PERCENT_TICKS),
     )
 
 
@@ -118,11 +118,11 @@ def _labels(points: list[tuple[float, float, str]], position: str) -> dict[str, 
     return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "textposition": position}
 
 
-def _name(prediction: Prediction, index: int) -> str:
+def _name(prediction: Prediction, index: int, longest: int = LONGEST_NAME) -> str:
     """A long name loses its middle, because similar ones differ at an end. Plotly reads labels as HTML."""
     name = prediction.card.classes[index]
-    if _width(name) > LONGEST_NAME:
-        kept = (LONGEST_NAME - 1) * len(name) // _width(name) // 2
+    if _width(name) > longest:
+        kept = (longest - 1) * len(name) // _width(name) // 2
         name = f"{name[:kept]}…{name[-kept:]}"
     return html.escape(name, quote=False)
 

@@ -11,6 +11,7 @@ from ressdenet import Prediction
 from ressdenet.prediction import Floats
 
 Pixels = NDArray[np.uint8]  # (H, W, 4)
+SURROUND = (128, 128, 128, 255)
 
 # One fixed scale for every picture. It is a square root because SVHN's deviations are a tenth of MNIST's.
 STD_TOP = 0.4
@@ -33,7 +34,12 @@ def paint(prediction: Prediction) -> dict[str, Pixels]:
 
 
 def encode(pixels: Pixels) -> dict[str, Any]:
-    return {"height": pixels.shape[0], "width": pixels.shape[1], "rgba": base64.b64encode(pixels.tobytes()).decode()}
+    """Panels are square. An oblong picture gets an opaque surround, because hatching would mean missing pixels."""
+    height, width, _ = pixels.shape
+    side = max(height, width)
+    square, top, left = np.full((side, side, 4), SURROUND, np.uint8), (side - height) // 2, (side - width) // 2
+    square[top : top + height, left : left + width] = pixels
+    return {"height": side, "width": side, "rgba": base64.b64encode(square.tobytes()).decode()}
 
 
 def as_rgba(image: Floats, opaque: NDArray[np.bool_] | bool = True) -> Pixels:

@@ -1,5 +1,6 @@
 """What the page's pictures, charts and sentences say of a prediction."""
 
+import base64
 from dataclasses import replace
 
 import numpy as np
@@ -47,6 +48,12 @@ def test_of_many_classes_the_likeliest_ten_get_a_bar_and_long_names_lose_their_m
     assert chart["layout"]["yaxis"]["ticktext"] == [f"a very …lass {number}" for number in range(20, 30)]
     assert chart["data"][0]["x"] == pytest.approx(mean[20:], abs=1e-3)
     assert chart["layout"]["xaxis"]["title"]["text"] == "top 10 of 30 classes"
+
+
+def test_an_oblong_picture_is_not_stretched():
+    panel = panels.encode(np.zeros((2, 4, 4), np.uint8))
+    alpha = np.frombuffer(base64.b64decode(panel["rgba"]), np.uint8).reshape(panel["height"], panel["width"], 4)[..., 3]
+    assert alpha.tolist() == [[255] * 4, [0] * 4, [0] * 4, [255] * 4]
 
 
 def test_only_missing_pixels_are_transparent(split):
