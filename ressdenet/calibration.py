@@ -22,6 +22,7 @@ ByRate = dict[float, Samples]  # the same images at ascending missing rates, fro
 TEMPERATURES = range(50, 401)  # in hundredths
 CONFIDENT_THRESHOLDS = tuple(hundredths / 100 for hundredths in range(90, 69, -1))
 RIGHT_WHEN_CONFIDENT = 0.97
+LOGITS_AT_ONCE = 200_000
 SHARPEN_FROM_IMAGES = 500  # fewer may all be right by luck, which would ask for the lowest temperature
 
 
@@ -74,7 +75,7 @@ def fit_temperatures(by_rate: ByRate, labels: Tensor) -> tuple[float, ...]:
 
     @cache
     def losses(hundredths: int) -> Tensor:
-        means = (group.probabilities(hundredths / 100).mean(1) for group in by_rate.values())
+        means = (_mean_probabilities(group, hundredths / 100) for group in by_rate.values())
         own = torch.tensor([negative_log_likelihood(mean, labels) for mean in means])
         return own + own.mean()
 
@@ -88,6 +89,12 @@ def fit_temperatures(by_rate: ByRate, labels: Tensor) -> tuple[float, ...]:
     return tuple(map(coarse_then_fine, range(len(by_rate))))
 
 
+def _mean_probabilities(samples: Samples, temperature: float) -> Tensor:
+    """In parts that fit the processor's cache, which matters with many classes."""
+    parts = samples.logits.split(max(1, LOGITS_AT_ONCE // samples.logits[0].numel()))
+    return torch.cat([Samples(part, samples.strangeness).probabilities(temperature).mean(1) for part in parts])
+
+
 def fit_unfamiliar(by_rate: ByRate, false_alarms: float, lowest: float) -> tuple[float, ...]:
     """Strangeness rises with damage: one threshold would either flag damaged images or miss undamaged strangers."""
     quantiles = (group.strangeness.quantile(1 - false_alarms, interpolation="higher") for group in by_rate.values())
@@ -96,11 +103,10 @@ def fit_unfamiliar(by_rate: ByRate, false_alarms: float, lowest: float) -> tuple
 
 def fit_confident(by_rate: ByRate, labels: Tensor, fitted: Calibration, share: float) -> float:
     """The highest threshold that `share` of the undamaged images pass, but none that makes "confident" unreliable."""
-    chosen = CONFIDENT_THRESHOLDS[0]
+    chosen, lenient = CONFIDENT_THRESHOLDS[0], replace(fitted, confident_from=0)
+    summaries = [summarise(group, lenient, torch.full(labels.shape, rate)) for rate, group in by_rate.items()]
     for threshold in CONFIDENT_THRESHOLDS:
-        trial = replace(fitted, confident_from=threshold)
-        summaries = [summarise(group, trial, torch.full(labels.shape, rate)) for rate, group in by_rate.items()]
-        passing = [summary.verdicts == CONFIDENT for summary in summaries]
+        passing = [(each.verdicts == CONFIDENT) & (each.probabilities.amax(1) >= threshold) for each in summaries]
         if any(
             accuracy(summary.probabilities[passed], labels[passed]) < RIGHT_WHEN_CONFIDENT
             for summary, passed in zip(summaries, passing, strict=True)
