@@ -81,6 +81,15 @@ def test_any_image_shape_and_label_numbers_will_do(tmp_path, shape, size, models
     assert model.predict(Image.new("RGB", (40, 30), "red"), 0.5).probabilities.sum() == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    ("count", "side", "batch", "steps"), [(300, 32, 64, 800), (60_000, 8, 512, 22_000), (3000, 64, 128, 3984)]
+)
+def test_the_full_preset_scales_to_few_or_large_images(tmp_path, count, side, batch, steps):
+    np.savez(tmp_path / "mine_train.npz", images=np.zeros((count, side, side), np.uint8), labels=np.arange(count) % 2)
+    recipe = make_recipe("full", load_training_data(Source("mine", tmp_path), print), {})
+    assert (recipe.classifier_batch, recipe.classifier_steps) == (batch, steps)
+
+
 def test_the_full_preset_is_the_bundled_models_recipe(model, tmp_path):
     bundled = model.card
     images = np.zeros((20_000, *bundled.shape), np.uint8)

@@ -53,8 +53,8 @@ FOR_KNOWN_SETS: dict[str, dict[str, Any]] = {
 }
 
 PRESET_PIXELS = 32 * 32
-MOST_PASSES = 450  # as many as CIFAR-10 gets; a small data set would otherwise get thousands
-FEWEST_STEPS = 2000
+MOST_PASSES = 200  # with more, a small data set is learned by heart, and g takes any new image for a stranger
+FEWEST_STEPS, SMALL_BATCH = 800, 64
 CALIBRATION_IMAGES_PER_STEP = 16
 
 
@@ -87,10 +87,10 @@ def checked_recipe(preset: str, overrides: Mapping[str, Any], known_as: str = ""
 def _scaled_to(data: TrainingData, recipe: Recipe) -> Recipe:
     """Larger images take no more memory, and few images take fewer steps."""
     height, width, _ = data.card.shape
-    room = min(1, PRESET_PIXELS / (height * width))
+    room, images_shown = min(1, PRESET_PIXELS / (height * width)), MOST_PASSES * len(data.training_rows)
     scaled = {"outlier_pool": int(room * recipe.outlier_pool), "shift": min(recipe.shift, min(height, width) // 14)}
     for stage in ("convcnp", "classifier"):
-        scaled[f"{stage}_batch"] = batch = int(room * getattr(recipe, f"{stage}_batch"))
-        enough = max(FEWEST_STEPS, MOST_PASSES * len(data.training_rows) // batch)
+        batch = min(int(room * getattr(recipe, f"{stage}_batch")), max(SMALL_BATCH, images_shown // FEWEST_STEPS))
+        scaled[f"{stage}_batch"], enough = batch, max(FEWEST_STEPS, images_shown // batch)
         scaled[f"{stage}_steps"] = min(getattr(recipe, f"{stage}_steps"), enough)
     return replace(recipe, **scaled)  # type: ignore[arg-type]
