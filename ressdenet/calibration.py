@@ -91,7 +91,7 @@ def fit_temperatures(by_rate: ByRate, labels: Tensor) -> tuple[float, ...]:
 
 def _mean_probabilities(samples: Samples, temperature: float) -> Tensor:
     """In parts that fit the processor's cache, which matters with many classes."""
-    parts = samples.logits.split(max(1, LOGITS_AT_ONCE // samples.logits[0].numel()))
+    parts = torch.split(samples.logits, max(1, LOGITS_AT_ONCE // samples.logits[0].numel()))
     return torch.cat([Samples(part, samples.strangeness).probabilities(temperature).mean(1) for part in parts])
 
 

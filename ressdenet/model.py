@@ -1,6 +1,8 @@
 """The pipeline: prepare, damage, repair, sample, summarise."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 import torch
@@ -70,15 +72,17 @@ class Model(nn.Module):
         repair: bool = True,
         trajectories: int = DEFAULT_TRAJECTORIES,
         seed: int = 0,
+        crop: Sequence[float] | None = None,
     ) -> Prediction:
         """Damage, repair and classify one picture.
 
         A path or a PIL image is prepared first; a uint8 array of the model's own (H, W, C) is used as it is.
         `mask` is (H, W), True where observed; `missing_rate` hides further pixels at random.
+        `crop` is (left, top, right, bottom), as shares of the upright picture's sides.
         """
         settings = Settings(missing_rate, noise, repair, trajectories, seed)
         observed = None if mask is None else self._checked_mask(mask)
-        pixels = prepare(image, self.card)
+        pixels = prepare(image, self.card, crop)
         stages = self.run(pixels[None], settings, self.generator(settings.seed), observed)
         summary = stages.summary
         return Prediction(
@@ -100,10 +104,10 @@ class Model(nn.Module):
         )
 
     def _checked_mask(self, mask: ArrayLike) -> Tensor:
-        values, size = np.asarray(mask), self.card.shape[:2]
+        values, size = np.asarray(mask, object), self.card.shape[:2]  # as objects, rows may even be ragged
         if values.shape != size:
             raise InputError(f"The mask must have the shape {size}, not {values.shape}.")
-        if not np.isin(values, (0, 1)).all():
+        if not all(isinstance(value, Real | np.bool_) and value in (0, 1) for value in values.flat):
             raise InputError("The mask must hold only True (observed) and False (missing).")
         return torch.from_numpy(values.astype(bool)).to(self.device)
 

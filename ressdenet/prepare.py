@@ -1,6 +1,7 @@
 """From any picture to the pixels that a model expects."""
 
 import os
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +10,17 @@ from PIL import Image, ImageOps
 from .card import Card
 from .errors import InputError
 from .pictures import normalise, open_picture
+from .settings import checked_crop
 
 Picture = str | os.PathLike[str] | Image.Image | NDArray[np.uint8]
 
 
-def prepare(picture: Picture, card: Card) -> NDArray[np.uint8]:
+def prepare(picture: Picture, card: Card, crop: Sequence[float] | None = None) -> NDArray[np.uint8]:
     """The model's (H, W, C) input. An array is taken to be that already."""
+    edges = checked_crop(crop)
     if isinstance(picture, np.ndarray):
+        if edges:
+            raise InputError("An array is used as it is: pass a PIL image to have it cropped.")
         if picture.dtype != np.uint8 or picture.shape != card.shape:
             raise InputError(
                 f"An array must be uint8 with the shape {card.shape}, not {picture.dtype} with {picture.shape}; "
@@ -23,9 +28,9 @@ def prepare(picture: Picture, card: Card) -> NDArray[np.uint8]:
             )
         return picture
     if isinstance(picture, Image.Image):
-        upright = normalise(picture)
+        upright = normalise(picture, edges)
     elif isinstance(picture, str | os.PathLike):
-        upright = open_picture(picture)
+        upright = open_picture(picture, edges)
     else:
         raise InputError(f"The image must be a path, a PIL image or a uint8 array, not {type(picture).__name__}.")
     return as_photograph(_digit_in(upright, card) or upright, card)

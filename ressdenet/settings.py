@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,31 @@ def checked_integer(name: str, value: Any, low: int, high: int) -> int:
     if not (is_integer and low <= value <= high):
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
     return int(value)
+
+
+class Crop(NamedTuple):
+    """Edges as shares of the upright picture's width and height."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def box(self, width: int, height: int) -> tuple[int, int, int, int]:
+        """In pixels, and never empty."""
+        left, top = min(round(self.left * width), width - 1), min(round(self.top * height), height - 1)
+        return left, top, max(round(self.right * width), left + 1), max(round(self.bottom * height), top + 1)
+
+
+def checked_crop(edges: Any) -> Crop | None:
+    if edges is None:
+        return None
+    if not isinstance(edges, tuple | list) or len(edges) != len(Crop._fields):
+        raise InputError("The crop must be four numbers from 0 to 1: left, top, right and bottom.")
+    crop = Crop(*(checked_number("Each edge of the crop", edge, 0, 1) for edge in edges))
+    if crop.left >= crop.right or crop.top >= crop.bottom:
+        raise InputError("The crop's right and bottom edges must be beyond its left and top ones.")
+    return crop
 
 
 @dataclass

@@ -1,8 +1,10 @@
 """The `ressdenet` command. Each subcommand imports its own slow libraries only when it runs."""
 
 import argparse
+import io
 import runpy
 import sys
+import warnings
 from collections.abc import Sequence
 
 from ..errors import InputError, TrainingError
@@ -20,6 +22,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _start_app(others)
     if others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
+    warnings.filterwarnings("ignore", module="PIL")  # a picture is either read or refused in one sentence
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may hold what the terminal's encoding lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return arguments.run(arguments)
     except (InputError, TrainingError) as error:

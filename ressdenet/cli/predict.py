@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from ..checkpoint import load
 from ..errors import InputError
-from ..settings import DEFAULT_TRAJECTORIES, Settings
+from ..settings import DEFAULT_TRAJECTORIES, Settings, checked_crop
 from .common import add_model_argument, say
 
 
@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-repair", action="store_false", dest="repair", help="leave missing pixels black")
     parser.add_argument("--trajectories", type=int, default=DEFAULT_TRAJECTORIES, help="SDE samples (%(default)s)")
     parser.add_argument("--seed", type=int, default=0, help="fixes the damage and the trajectories (0)")
+    parser.add_argument(
+        "--crop", type=float, nargs=4, metavar=("LEFT", "TOP", "RIGHT", "BOTTOM"), help="as shares of the sides, 0 to 1"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object per file, one per line")
 
 
@@ -25,10 +28,10 @@ def run(arguments: argparse.Namespace) -> int:
     settings = Settings(
         arguments.missing_rate, arguments.noise, arguments.repair, arguments.trajectories, arguments.seed
     )
-    model, status = load(arguments.model), 0
+    crop, model, status = checked_crop(arguments.crop), load(arguments.model), 0
     for file in arguments.files:
         try:
-            prediction = model.predict(file, **asdict(settings))
+            prediction = model.predict(file, crop=crop, **asdict(settings))
         except InputError as error:
             say(f"ressdenet: {file}: {error}")
             status = 1
