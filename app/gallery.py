@@ -1,7 +1,5 @@
 """Pictures to pick from: the bundled gallery, a checkpoint's examples, and pages of the real test sets."""
 
-import base64
-import io
 import json
 import math
 from collections.abc import Mapping
@@ -19,6 +17,7 @@ from ressdenet.pictures import open_picture
 from ressdenet.prepare import as_picture, conformed
 
 from .choice import Choice, Models, choose
+from .panels import data_url
 from .style import static
 
 GALLERY = ASSETS / "gallery"
@@ -98,10 +97,5 @@ def _gallery_tile(key: str, entry: dict[str, Any]) -> Tile:
 
 def _for_browser(tiles: list[Tile]) -> str:
     return json.dumps(
-        [{"key": t.key, "caption": t.caption, "stranger": t.stranger, "source": _data_url(t.picture)} for t in tiles]
+        [{"key": t.key, "caption": t.caption, "stranger": t.stranger, "source": data_url(t.picture)} for t in tiles]
     )
-
-
-def _data_url(picture: Image.Image) -> str:
-    picture.save(content := io.BytesIO(), "PNG")
-    return f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"

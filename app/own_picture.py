@@ -1,6 +1,7 @@
 """A visitor's own picture: uploaded, pasted or drawn."""
 
 import base64
+import json
 from pathlib import Path
 from typing import Any
 
@@ -8,20 +9,33 @@ import gradio as gr
 
 from ressdenet import InputError
 from ressdenet.pictures import decode_picture, open_picture
+from ressdenet.settings import checked_crop
 
 from .choice import Choice, Models, choose
+from .panels import data_url
 from .style import static
+from .uploads import STATED_MINUTES, is_upload
 
-UPLOAD_LIFE_SECONDS = 600
-Upload = dict[str, Any]  # Gradio's FileData, whose path Gradio has checked to be an upload
+PREVIEW_SIDE = 360
+Upload = dict[str, Any]  # Gradio's FileData, whose path the guards have checked to be an upload
 
 
-def upload_box() -> gr.File:
-    """Not gr.Image, which decodes the file before we can, and flattens transparency."""
+def upload_box() -> tuple[gr.File, gr.HTML]:
+    """The box, and the cropper, whose value is "left,top,right,bottom".
+
+    Not gr.Image, which decodes the file before we can, and flattens transparency.
+    """
     box = gr.File(label="Picture", show_label=False, elem_id="upload")
-    minutes = 2 * UPLOAD_LIFE_SECONDS // 60  # the sweep that deletes them runs once a lifetime
-    gr.HTML(html_template=static("upload.html"), js_on_load=None, apply_default_css=False, minutes=minutes)
-    return box
+    cropper = gr.HTML(
+        "",
+        html_template=static("crop.html"),
+        js_on_load=static("crop.js"),
+        apply_default_css=False,
+        elem_id="crop",
+        upload="{}",
+    )
+    gr.HTML(html_template=static("upload.html"), js_on_load=None, apply_default_css=False, minutes=STATED_MINUTES)
+    return box, cropper
 
 
 def paste_box() -> gr.File:
@@ -42,15 +56,34 @@ def name_of(upload: Upload) -> str:
     return upload.get("orig_name") or Path(upload["path"]).name
 
 
-def from_upload(upload: Upload, models: Models) -> Choice:
-    return choose(open_picture(upload["path"]), models, f"Your picture · {name_of(upload)}")
+def from_upload(upload: Upload, models: Models) -> tuple[Choice, dict[str, Any]]:
+    """The choice, and the cropper's update."""
+    picture = open_picture(upload["path"])
+    choice = choose(picture, models, f"Your picture · {name_of(upload)}")
+    scale = PREVIEW_SIDE / max(picture.size)
+    width, height = (max(1, round(scale * side)) for side in picture.size)
+    preview = data_url(picture.resize((width, height), reducing_gap=2), "JPEG")
+    return choice, gr.update(upload=json.dumps({"source": preview, "identity": choice.identity}))
 
 
-def from_drawing(data_url: str, models: Models) -> Choice:
-    if not data_url:
+def from_crop(upload: Upload | None, edges: str, models: Models) -> Choice:
+    """The file is read again, so that a small crop keeps its detail and the session need not hold the picture."""
+    if upload is None or not is_upload(upload["path"]):
+        raise InputError("The server has deleted this picture: upload it again to crop it.")
+    try:
+        numbers = [float(edge) for edge in edges.split(",")]
+    except (AttributeError, ValueError):
+        numbers = []
+    crop = checked_crop(numbers)
+    caption = f"Your picture{'' if crop == (0, 0, 1, 1) else ', cropped'} · {name_of(upload)}"
+    return choose(open_picture(upload["path"], crop), models, caption)
+
+
+def from_drawing(drawing: str, models: Models) -> Choice:
+    if not drawing:
         return Choice({}, "The pad is empty.")
     try:
-        content = base64.b64decode(data_url.removeprefix("data:image/png;base64,"), validate=True)
+        content = base64.b64decode(drawing.removeprefix("data:image/png;base64,"), validate=True)
     except (AttributeError, ValueError) as error:
         raise InputError("The drawing is not a PNG picture.") from error
     return choose(decode_picture(content), models, "Your drawing")

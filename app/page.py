@@ -13,10 +13,11 @@ from .choice import Choice, Models
 from .controls import OPENING, add_controls, read_controls
 from .events import PREDICTING, QUIET, model_named, reporting_errors
 from .gallery import Shelf
-from .own_picture import UPLOAD_LIFE_SECONDS
+from .guards import GuardedBlocks
 from .result import frame, result_view, second_opinion
 from .sources import add_sources
 from .style import static
+from .uploads import LIFE_SECONDS, SWEEP_SECONDS
 
 OPENING_TILES = {"mnist": 1}  # else the first
 
@@ -36,11 +37,11 @@ def build_page(models: Models, test_sets: Mapping[str, Dataset], opening_model: 
         except InputError:  # `redraw` has already said what is wrong
             return gr.skip()
 
-    page = gr.Blocks(
+    page = GuardedBlocks(
         title="ResSDE-Net",
         fill_width=True,
         analytics_enabled=False,
-        delete_cache=(UPLOAD_LIFE_SECONDS, UPLOAD_LIFE_SECONDS),
+        delete_cache=(SWEEP_SECONDS, LIFE_SECONDS),
     )
     with page:
         choice = gr.State(opening)

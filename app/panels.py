@@ -1,10 +1,12 @@
-"""The row of four pictures, as RGBA pixels."""
+"""Pictures as the browser is sent them: above all the row of four, as RGBA pixels."""
 
 import base64
+import io
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from plotly.colors import hex_to_rgb, sequential
 
 from ressdenet import Prediction
@@ -40,6 +42,11 @@ def encode(pixels: Pixels) -> dict[str, Any]:
     square, top, left = np.full((side, side, 4), SURROUND, np.uint8), (side - height) // 2, (side - width) // 2
     square[top : top + height, left : left + width] = pixels
     return {"height": side, "width": side, "rgba": base64.b64encode(square.tobytes()).decode()}
+
+
+def data_url(picture: Image.Image, kind: str = "PNG") -> str:
+    picture.save(content := io.BytesIO(), kind)
+    return f"data:image/{kind.lower()};base64,{base64.b64encode(content.getvalue()).decode()}"
 
 
 def as_rgba(image: Floats, opaque: NDArray[np.bool_] | bool = True) -> Pixels:

@@ -1,11 +1,13 @@
 """Command-line options, and the server's settings."""
 
 import argparse
+import os
 from importlib.resources import files
 from pathlib import Path
 
 import gradio as gr
 import torch
+from starlette.middleware import Middleware
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
@@ -13,12 +15,17 @@ import ressdenet
 from ressdenet.datasets import DEFAULT_DATA
 from ressdenet.pictures import MAX_FILE_BYTES
 
+from .guards import Gate
 from .offer import load_models, load_test_sets, opening_model
 from .page import build_page
 from .result import PLOTLY_ROUTE
 from .style import STATIC, THEME, page_css
+from .uploads import start_sweeping, use_own_folder
 
 QUEUE_SIZE = 256
+SESSIONS = 1000  # the longest idle is forgotten first
+# Gradio would summarise its last 10,000 events with pandas after each new one, and so get slower with use.
+NO_EVENT_HISTORY = {"GRADIO_ANALYTICS_MAX_EVENTS": "1", "GRADIO_ANALYTICS_CACHE_FREQUENCY": str(2**62)}
 
 
 def read_options() -> argparse.Namespace:
@@ -35,16 +42,21 @@ def read_options() -> argparse.Namespace:
 
 def create_page(options: argparse.Namespace) -> gr.Blocks:
     torch.set_num_threads(1)  # under load, two requests on a core each beat one request on both
+    os.environ.update(NO_EVENT_HISTORY)
+    use_own_folder()
     try:
         models = load_models(options.model)
         test_sets = load_test_sets(models, options.data, options.download)
     except ressdenet.InputError as error:
         raise SystemExit(f"ressdenet: {error}") from error
-    return build_page(models, test_sets, opening_model(models, options.model)).queue(max_size=QUEUE_SIZE)
+    return build_page(models, test_sets, opening_model(models, options.model)).queue(
+        max_size=QUEUE_SIZE, api_open=False
+    )
 
 
 def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
     plotly_js = str(files("plotly") / "package_data" / "plotly.min.js")
+    start_sweeping(use_own_folder())
     page.launch(
         server_name=options.host,
         server_port=options.port,
@@ -56,5 +68,9 @@ def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
         run_history=False,  # it would store every slider step in the browser
         enable_monitoring=False,
         ssr_mode=False,
-        app_kwargs={"routes": [Route(f"/{PLOTLY_ROUTE}", lambda _: FileResponse(plotly_js))]},
+        state_session_capacity=SESSIONS,
+        app_kwargs={
+            "routes": [Route(f"/{PLOTLY_ROUTE}", lambda _: FileResponse(plotly_js))],
+            "middleware": [Middleware(Gate)],
+        },
     )

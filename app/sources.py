@@ -8,7 +8,7 @@ import gradio as gr
 from .choice import Choice
 from .events import CHOOSING, QUIET, model_named, reporting_errors
 from .gallery import Shelf, show_tiles, tile_grid
-from .own_picture import Upload, drawing_pad, from_drawing, from_upload, paste_box, upload_box
+from .own_picture import Upload, drawing_pad, from_crop, from_drawing, from_upload, paste_box, upload_box
 
 
 def add_sources(shelf: Shelf, first_model: str, choice: gr.State) -> gr.Radio:
@@ -20,14 +20,14 @@ def add_sources(shelf: Shelf, first_model: str, choice: gr.State) -> gr.Radio:
         with gr.Tab("Gallery"):
             gallery = tile_grid(shelf.galleries[first_model], "gallery")
         with gr.Tab("Upload"):
-            upload = upload_box()
+            upload, cropper = upload_box()
         with gr.Tab("Draw"):
             pad = drawing_pad()
         grids = [gallery]
         if shelf.test_sets:
             with gr.Tab("Test set"):
                 grids.append(_add_test_set_browser(shelf, first_model, model))
-    pasted = paste_box()
+    pasted, last_upload = paste_box(), gr.State()
 
     def switch_model(name: str, current: Choice) -> tuple[dict[str, Any], Choice]:
         """A visitor's own picture stays. The choice is always a new one, because its change is what redraws."""
@@ -35,17 +35,21 @@ def add_sources(shelf: Shelf, first_model: str, choice: gr.State) -> gr.Radio:
         tiles = shelf.galleries[name]
         return show_tiles(tiles), replace(current) if current.tile is None else shelf.choose(tiles[0].key)
 
-    def take_upload(file: Upload | None) -> tuple[Choice | dict[str, Any], None]:
+    def take_upload(file: Upload | None) -> tuple[Any, ...]:
         """The box is emptied either way, ready for the next file."""
-        read = reporting_errors(from_upload, title="Cannot use that file")
-        return read(file, models) if file else gr.skip(), None
+        read = file and reporting_errors(from_upload, title="Cannot use that file")(file, models)
+        return (*read, file, None) if isinstance(read, tuple) else (gr.skip(), gr.skip(), gr.skip(), None)
+
+    def take_crop(file: Upload | None, edges: str) -> Choice:
+        return from_crop(file, edges, models)
 
     def take_drawing(data_url: str) -> Choice:
         return from_drawing(data_url, models)
 
     model.change(reporting_errors(switch_model), [model, choice], [gallery, choice], **QUIET, **CHOOSING)
     for box in (upload, pasted):
-        box.upload(take_upload, box, [choice, box], **QUIET, **CHOOSING)
+        box.upload(take_upload, box, [choice, cropper, last_upload, box], **QUIET, **CHOOSING)
+    cropper.input(reporting_errors(take_crop), [last_upload, cropper], choice, **QUIET, **CHOOSING)
     pad.input(reporting_errors(take_drawing), pad, choice, **QUIET, **CHOOSING)
     for grid in grids:
         grid.input(reporting_errors(shelf.choose), grid, choice, **QUIET, **CHOOSING)

@@ -210,6 +210,58 @@ def test_uploading_a_good_file_then_a_bad_one(page, models, seven, tmp_path):
     expect(text(page, "caption")).to_contain_text("seven.jpg")
 
 
+def test_cropping_by_mouse_and_by_keyboard(page, models, gallery, tmp_path):
+    ship, plane = (Image.open(gallery / f"cifar10-0{number}.png").resize((200, 200)) for number in (1, 4))
+    Image.fromarray(np.hstack([ship, plane])).save(both := tmp_path / "<img src=x> 船.PNG")
+    page.locator("#model").get_by_text("CIFAR-10").click()
+    page.get_by_role("tab", name="Upload").click()
+    page.set_input_files("#upload input[type=file]", both)
+    expect_shown(page, models["cifar10"].predict(both, 0.7))
+
+    (sheet := page.locator(".crop .sheet")).hover()
+    box = sheet.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] - 1)
+    page.mouse.down()
+    page.mouse.move(box["x"] - 10, box["y"] - 10, steps=3)
+    page.mouse.up()
+    expect(text(page, "caption")).to_have_text(f"Your picture, cropped · {both.name}")
+    expect(text(page, "sentence")).to_contain_text("“ship”")
+    for _ in range(11):
+        sheet.press("ArrowRight")
+    expect(text(page, "sentence")).to_contain_text("“airplane”")
+    page.get_by_role("button", name="Reset").click()
+    expect(text(page, "caption")).to_have_text(f"Your picture · {both.name}")
+    expect_shown(page, models["cifar10"].predict(both, 0.7))
+
+
+@pytest.mark.parametrize(("size", "cause"), [(0, "is empty"), (31 * 2**20, "maximum allowed size of 30")])
+def test_a_refused_file_leaves_the_page_working(page, mnist, gallery, seven, tmp_path, size, cause):
+    (bad := tmp_path / "photo.jpg").write_bytes(bytes(size))
+    page.get_by_role("tab", name="Upload").click()
+    page.set_input_files("#upload input[type=file]", bad)
+    expect(page.locator(".toast-body")).to_contain_text(cause)
+    type_missing(page, 40)
+    expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.4))
+    page.set_input_files("#upload input[type=file]", seven)
+    expect_shown(page, mnist.predict(seven, 0.4))
+
+
+def test_drawing_by_touch_for_the_svhn_model(open_page):
+    page = open_page(390, 800, is_mobile=True, has_touch=True)
+    page.locator("#model").get_by_text("SVHN").tap()
+    page.get_by_role("tab", name="Draw").tap()
+    box, screen = page.locator("#pad canvas").bounding_box(), page.context.new_cdp_session(page)
+    for _ in range(2):
+        for kind, x, y in [("Start", 0.3, 0.2), ("Move", 0.7, 0.2), ("Move", 0.45, 0.8), ("End", 0.45, 0.8)]:
+            finger = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
+            screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [finger]})
+            page.wait_for_timeout(50)  # or the browser would merge the moves
+        expect(text(page, "caption")).to_have_text("Your drawing")
+        expect(text(page, "sentence")).to_contain_text("“7”")
+        page.get_by_role("button", name="Clear").tap()
+        expect(text(page, "sentence")).to_have_text("Draw a digit on the pad.")
+
+
 def test_pasting_twice_from_the_gallery_tab(open_page, mnist, gallery):
     page = open_page(permissions=["clipboard-read", "clipboard-write"])
     copy = """bytes => navigator.clipboard.write([

@@ -1,11 +1,11 @@
 """The command line and the HTTP API."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 
-import httpx
 import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
@@ -20,9 +20,11 @@ def client(server):
 
 def test_the_command_prints_the_librarys_answer(models, gallery, capsys):
     file = str(gallery / "cifar10-01.png")
-    options = "--model cifar10 --missing-rate 0.5 --noise 0.1 --trajectories 9 --seed 3 --no-repair --json"
+    options = (
+        "--model cifar10 --missing-rate 0.5 --noise 0.1 --trajectories 9 --seed 3 --no-repair --crop 0 0 0.5 1 --json"
+    )
     assert main(["predict", file, *options.split()]) == 0
-    expected = models["cifar10"].predict(file, 0.5, 0.1, repair=False, trajectories=9, seed=3)
+    expected = models["cifar10"].predict(file, 0.5, 0.1, repair=False, trajectories=9, seed=3, crop=(0, 0, 0.5, 1))
     assert json.loads(capsys.readouterr().out) == {"file": file, **expected.to_dict()}
 
 
@@ -36,6 +38,13 @@ def test_the_command_reports_a_bad_file_and_does_the_rest(seven, capsys):
 def test_the_command_refuses_a_bad_setting_once(seven, capsys):
     assert main(["predict", str(seven), str(seven), "--missing-rate", "70"]) == 1
     assert capsys.readouterr() == ("", "ressdenet: The missing rate must be a number from 0 to 1, not 70.0.\n")
+
+
+def test_the_command_prints_any_file_name_in_any_encoding(seven, tmp_path):
+    files = [shutil.copy(seven, tmp_path / name) for name in ("七 ✍.PNG", os.fsdecode(b"caf\xe9"))]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, "-m", "ressdenet", "predict", *files], env=environment)
+    assert printed.count(b": 7 (") == 2
 
 
 def test_the_library_never_imports_the_page(seven):
@@ -58,6 +67,20 @@ def test_the_api_returns_the_commands_json(client, seven, capsys):
     assert answer == pytest.approx(expected, abs=1e-4)
 
 
+def test_the_api_takes_every_setting(client, mnist, seven):
+    mask = [[row < 14] * 28 for row in range(28)]
+    options = {"noise": 0.1, "mask": mask, "repair": False, "trajectories": 5, "seed": 3, "crop": [0, 0, 1, 0.9]}
+    answer = client.predict(handle_file(seven), missing_rate=0.2, **options, api_name="/predict")
+    expected = mnist.predict(seven, 0.2, **options).to_dict()
+    assert answer["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["七.PNG", "🐱", "no extension", "wrong.txt", "a b#c%20?.png", "<b>.png"])
+def test_the_api_reads_a_file_of_any_name(client, seven, tmp_path, name):
+    answer = client.predict(handle_file(shutil.copy(seven, tmp_path / name)), api_name="/predict")
+    assert (answer["label"], answer["verdict"]) == ("7", "confident")
+
+
 def test_predict_is_the_only_endpoint_and_has_defaults(client, seven):
     assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/predict"]
     answer = client.predict(handle_file(seven), api_name="/predict")
@@ -70,11 +93,3 @@ def test_predict_is_the_only_endpoint_and_has_defaults(client, seven):
 def test_the_api_refuses_bad_settings(client, seven, model, rate, cause):
     with pytest.raises(AppError, match=cause):
         client.predict(handle_file(seven), model, rate, api_name="/predict")
-
-
-@pytest.mark.parametrize("extra", [{}, {"meta": {"_type": "gradio.FileData"}}, {"meta": {"_type": "other"}}])
-def test_the_api_reads_no_file_that_was_not_uploaded(server, seven, tmp_path, extra):
-    private = shutil.copy(seven, tmp_path / "private.png")
-    call = f"{server.url}/gradio_api/call/predict"
-    event = httpx.post(call, json={"data": [{"path": str(private), **extra}, "mnist", 0]}).json()["event_id"]
-    assert "event: error" in httpx.get(f"{call}/{event}").text
