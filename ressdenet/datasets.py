@@ -89,7 +89,8 @@ def load_dataset(folder: str | os.PathLike[str], name: str, split: Split, downlo
 def split_rows(dataset: Dataset, name: str, count: int | None = None) -> tuple[Rows, Rows]:
     """The rows to train on, and the rows held out to calibrate: the last of a known set, else some of every class."""
     count = count or min(MOST_HELD_OUT, max(1, round(HELD_OUT_SHARE * len(dataset))))
-    if name in KNOWN_SETS and count == MOST_HELD_OUT:
+    ends_mixed = np.isin(dataset.labels, dataset.labels[-count:]).all()  # someone's copy may be sorted by class
+    if name in KNOWN_SETS and count == MOST_HELD_OUT and ends_mixed:
         held_out = np.arange(len(dataset))[-count:]
     else:
         rows = dataset.mixed_rows()

@@ -98,9 +98,9 @@ def test_a_known_sets_last_two_thousand_training_images_are_held_out(tmp_path):
 
 
 @given(st.lists(st.integers(1, 3000), min_size=2, max_size=12))
-def test_any_other_set_holds_out_each_class_in_proportion_even_if_sorted(counts):
+def test_a_set_sorted_by_class_holds_out_each_in_proportion(counts):
     labels = np.repeat(np.arange(len(counts)), counts)
-    training, held_out = split_rows(Dataset(np.zeros((len(labels), 1, 1, 1), np.uint8), labels), "mine")
+    training, held_out = split_rows(Dataset(np.zeros((len(labels), 1, 1, 1), np.uint8), labels), "mnist")
     assert sorted([*training, *held_out]) == list(range(len(labels)))
     assert set(labels[training]) == set(labels)
     share = min(0.15, 2000 / len(labels))
