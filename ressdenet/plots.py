@@ -17,7 +17,7 @@ def draw_reliability(axes: Axes, curves: Mapping[str, Sequence[ArrayLike]]) -> N
         axes.scatter(confidence, accuracy, 4 + 6 * np.asarray(share), alpha=0.7, clip_on=False, label=name)
     axes.set(title="Reliability (area: share of images)", xlabel="confidence, %", ylabel="accuracy, %")
     axes.set(xlim=(0, 102), ylim=(-2, 102))
-    axes.legend(loc="lower right", markerscale=0.5)
+    axes.legend(markerscale=0.5)
 
 
 def as_png(figure: Figure) -> bytes:
