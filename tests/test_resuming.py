@@ -81,12 +81,13 @@ def assert_same(model, other):
 
 @pytest.mark.parametrize(("stage", "step"), [("convcnp", 3), ("convcnp", 8), ("classifier", 5), ("classifier", 8)])
 def test_ctrl_c_saves_that_very_step_and_the_run_ends_the_same(train, out, during, unbroken, stage, step):
+    earlier_handler = signal.getsignal(signal.SIGINT)
     during(stage, step, press_ctrl_c)
     with pytest.raises(KeyboardInterrupt, match="the same command resumes"):
         train(out, save_every=1000)
     assert steps_saved(out)[stage] == step
     assert not out.exists()
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is earlier_handler
     assert_same(train(out), unbroken)
 
 
