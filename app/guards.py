@@ -46,9 +46,10 @@ class GuardedBlocks(gr.Blocks):
 
 
 def _checked(block: object, value: Any) -> Any:
-    if not _holds_an_object(value) and (value is None or not isinstance(block, gr.File)):
-        return value
-    if isinstance(block, gr.File) and isinstance(value, dict) and is_upload(value.get("path")):
+    if value is None or not isinstance(block, gr.File):
+        if not _holds_an_object(value):
+            return value
+    elif isinstance(value, dict) and is_upload(value.get("path")):
         name = str(value.get("orig_name") or "")
         return {"path": value["path"], "orig_name": name, "meta": {"_type": "gradio.FileData"}}
     raise gr.Error("Only a picture can be a file, and it must be uploaded: not a path or a URL.", print_exception=False)

@@ -17,7 +17,6 @@ from .settings import Crop
 MAX_FILE_BYTES = 30 * 2**20
 MAX_PIXELS = 100_000_000
 WORKING_SIDE = 1500  # enough to keep a small digit in a wide frame
-TOO_MANY_BYTES = f"The file is larger than {MAX_FILE_BYTES // 2**20} MB."
 TOO_MANY_PIXELS = f"The picture has more than {MAX_PIXELS // 10**6} megapixels."
 DECODING_ERRORS = (OSError, ValueError, RuntimeError, SyntaxError, EOFError, TypeError, LookupError, struct.error)
 
@@ -51,7 +50,7 @@ def decode_picture(content: bytes, crop: Crop | None = None) -> Image.Image:
     if not content:
         raise InputError("The file is empty.")
     if len(content) > MAX_FILE_BYTES:
-        raise InputError(TOO_MANY_BYTES)
+        raise InputError(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.")
     with _decoding():
         picture = Image.open(io.BytesIO(content), formats=FORMATS)
         _check_size(picture)

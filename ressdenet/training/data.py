@@ -96,13 +96,12 @@ def _from_pictures(folder: Path, source: Source, say: Say) -> tuple[Card, Datase
 def _from_npz(source: Source, say: Say) -> tuple[Card, Dataset]:
     name = str(source.dataset)
     if not (path := dataset_path(source.data, name, "train")).exists():
-        if name in KNOWN_SETS:
-            say(f"Downloading {KNOWN_SETS[name].title} to {path}.")
-        else:
+        if name not in KNOWN_SETS:
             raise InputError(
                 f"There is no data set at {path}. Only {', '.join(KNOWN_SETS)} can be downloaded; "
                 "for a folder of pictures, use --pictures."
             )
+        say(f"Downloading {KNOWN_SETS[name].title} to {path}.")
     dataset = load_dataset(source.data, name, "train", download=True)
     shape = _shape_for(dataset, source.size)
     card = Card(
