@@ -50,16 +50,26 @@ def samples_by_rate(
 
 
 def fit_calibration(
-    by_rate: ByRate, labels: Tensor, false_alarms: float, confident_share: float, lowest_threshold: float, seed: int
+    by_rate: ByRate,
+    labels: Tensor,
+    false_alarms: float,
+    confident_share: float,
+    lowest_threshold: float,
+    seed: int,
+    temperature: bool = True,
 ) -> Calibration:
+    on_temperatures = (
+        "Each temperature minimises their negative log-likelihood at its rate plus the average over all rates."
+        if temperature
+        else "No temperature is fitted."
+    )
     fitted = Calibration(
         missing_rates=tuple(by_rate),
-        temperatures=fit_temperatures(by_rate, labels),
+        temperatures=fit_temperatures(by_rate, labels) if temperature else (1.0,) * len(by_rate),
         unfamiliar_above=fit_unfamiliar(by_rate, false_alarms, lowest_threshold),
         method=(
             f"Fitted on {len(labels):,} held-out training images, repaired at each missing rate, with "
-            f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). Each temperature minimises their negative "
-            "log-likelihood at its rate plus the average over all rates. "
+            f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). {on_temperatures} "
             f"Each unfamiliar threshold flags at most {100 * false_alarms:g}% of them, is at least "
             f"{lowest_threshold:g} and never falls as the rate rises. The confident threshold is lowered from "
             f"{CONFIDENT_THRESHOLDS[0]} until {100 * confident_share:g}% of the undamaged ones pass, as long as "

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from .card import Calibration, Card, Example
 from .errors import CheckpointError
 from .files import name_of, write_whole
-from .model import Model
+from .model import ARCHITECTURES, Model
 from .paths import CHECKPOINTS
 
 BUNDLED_MODELS = ("mnist", "svhn", "cifar10")
@@ -77,6 +77,8 @@ def _read_card(header: dict[str, str], path: Path) -> Card:
     fields = json.loads(header["card"], object_hook=_lists_as_tuples)
     if version == 1:  # a model was named after its data set
         fields |= {"dataset": fields["name"], "examples": ()}
+    if fields["architecture"] not in ARCHITECTURES:
+        raise CheckpointError(f"{path} has an architecture that this release lacks: upgrade ResSDE-Net.")
     examples = tuple(Example(**example) for example in fields["examples"])
     return Card(**fields | {"calibration": Calibration(**fields["calibration"]), "examples": examples})
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from .solver import AS_TRAINED, Solver
+
 
 @dataclass(frozen=True)
 class Samples:
@@ -26,6 +28,8 @@ class Samples:
 class Classifier(nn.Module, ABC):
     """Images in, probabilities per sample out. Subclasses are built as `cls(channels, classes, **options)`."""
 
+    steps = 0  # of its solver, if it has one
+
     @abstractmethod
-    def forward(self, images: Tensor, samples: int, generator: torch.Generator) -> Samples:
-        """Classify (N, C, H, W) images in [0, 1], drawing only from `generator`."""
+    def forward(self, images: Tensor, samples: int, generator: torch.Generator, solver: Solver = AS_TRAINED) -> Samples:
+        """Classify (N, C, H, W) images in [0, 1], drawing only from `generator`. Only an SDE heeds `solver`."""

@@ -1,22 +1,16 @@
 """Our residual SDE classifier: a deep encoder that runs once, then an SDE over a small state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .classifier import Classifier, Samples
-from .solver import euler_maruyama
+from .sde import SDEClassifier
 
 
 def conv_norm_relu(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU())
-
-
-def as_one_batch(states: Tensor) -> Tensor:
-    """(N, trajectories, C, H, W) as (N * trajectories, C, H, W), in the layout that convolves fastest."""
-    return states.flatten(0, 1).contiguous(memory_format=torch.channels_last)
 
 
 class Residual(nn.Sequential):
@@ -49,9 +43,8 @@ class Drift(nn.Module):
         super().__init__()
         self.block1, self.block2 = TimeBlock(width), TimeBlock(width)
 
-    def forward(self, t: float, states: Tensor) -> Tensor:
-        x = as_one_batch(states)
-        return self.velocity(x.new_full((), t), x).view(states.shape)
+    def forward(self, t: float, x: Tensor) -> Tensor:
+        return self.velocity(x.new_full((), t), x)
 
     def velocity(self, t: Tensor, x: Tensor) -> Tensor:
         """What two residual blocks add to x. Time is a tensor, so that one compilation serves every step."""
@@ -79,7 +72,7 @@ class Diffusion(nn.Module):
         return self.readout(x + self.block(x.new_zeros(()), x))[:, 0]
 
 
-class CompactResSDENet(Classifier):
+class CompactResSDENet(SDEClassifier):
     """dx = drift(t, x) dt + sigma dW on t in [0, 1]. Sigma spans `sigmas` geometrically as g runs from 0 to 1."""
 
     def __init__(
@@ -107,27 +100,9 @@ class CompactResSDENet(Classifier):
         self.drift, self.diffusion, self.head = Drift(state), Diffusion(state), Readout(state, classes)
 
     def encode(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        """The state at t = 0, and the logit of g."""
         start = self.encoder(((images - 0.5) * 4).contiguous(memory_format=torch.channels_last)).float()
         return start, self.diffusion(start)
 
-    def solve(
-        self, start: Tensor, strangeness: Tensor, samples: int, generator: torch.Generator | None
-    ) -> Iterator[Tensor]:
-        """The states after each step, (N * samples, C, H, W)."""
+    def sigma(self, strangeness: Tensor) -> Tensor:
         low, high = self.sigmas
-        sigma = low ** (1 - strangeness.detach()) * high ** strangeness.detach()
-
-        # Drawn trajectory by trajectory, so that asking for more keeps the earlier ones; channels last, like the state.
-        count, channels, height, width = start.shape
-        shape = (count, samples, self.steps, height, width, channels)
-        noise = torch.randn(shape, generator=generator, device=start.device).permute(2, 0, 1, 5, 3, 4)
-        return map(as_one_batch, euler_maruyama(self.drift, sigma.view(-1, 1, 1, 1, 1), start[:, None], noise))
-
-    def forward(self, images: Tensor, samples: int, generator: torch.Generator) -> Samples:
-        start, g_logit = self.encode(images)
-        strangeness = g_logit.sigmoid()
-        logits = [self.head(start)[:, None].expand(-1, samples, -1)]
-        for states in self.solve(start, strangeness, samples, generator):
-            logits.append(self.head(states).unflatten(0, (-1, samples)))
-        return Samples(torch.stack(logits, 2), strangeness)
+        return low ** (1 - strangeness) * high**strangeness

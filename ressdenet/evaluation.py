@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .classifier import Samples
-from .model import Model
+from .model import Model, Repairer
 from .prepare import conformed
 from .settings import Settings
 
@@ -32,13 +32,18 @@ class Answers:
 
 
 def answer_all(
-    model: Model, images: NDArray[np.uint8], settings: Settings, advance: Callable[[int], object] = lambda count: None
+    model: Model,
+    images: NDArray[np.uint8],
+    settings: Settings,
+    advance: Callable[[int], object] = lambda count: None,
+    repairer: Repairer | None = None,
 ) -> Answers:
     """Answer (N, H, W, C) images, resizing and recolouring any of another shape. `advance` is told of each batch."""
     generator, batch_size = model.generator(settings.seed), max(1, TRAJECTORIES_PER_BATCH // settings.trajectories)
     batches = []
     for first in range(0, len(images), batch_size):
-        stages = model.run(conformed(images[first : first + batch_size], model.card), settings, generator)
+        batch = conformed(images[first : first + batch_size], model.card)
+        stages = model.run(batch, settings, generator, repairer=repairer)
         samples, summary, std = stages.samples, stages.summary, stages.reconstruction.std.flatten(1)
         error = (stages.reconstruction.mean - stages.images).flatten(1)
         batches.append(

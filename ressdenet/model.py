@@ -1,6 +1,6 @@
 """The pipeline: prepare, damage, repair, sample, summarise."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
@@ -15,12 +15,26 @@ from .compact import CompactResSDENet
 from .convcnp import ConvCNP, Reconstruction, unrepaired
 from .damage import Damaged, damage
 from .errors import InputError
+from .paper import baselines, sde_nets
 from .prediction import Floats, Prediction
 from .prepare import Picture, prepare
 from .settings import DEFAULT_TRAJECTORIES, Settings
 from .uncertainty import VERDICTS, Summary, summarise
 
-ARCHITECTURES: dict[str, type[Classifier]] = {"compact": CompactResSDENet}
+ARCHITECTURES: dict[str, type[Classifier]] = {
+    "compact": CompactResSDENet,
+    "sde-net": sde_nets.SDENet,
+    "basic24": sde_nets.Basic24,
+    "bottleneck24": sde_nets.Bottleneck24,
+    "plain24": sde_nets.Plain24,
+    "threshold": baselines.Threshold,
+    "ensemble": baselines.Ensemble,
+    "mc-dropout": baselines.MCDropout,
+    "prior-network": baselines.PriorNetwork,
+    "bbp": baselines.BayesByBackprop,
+    "psgld": baselines.Langevin,
+}
+Repairer = Callable[[Damaged], Reconstruction]
 
 
 @dataclass(frozen=True)
@@ -53,13 +67,18 @@ class Model(nn.Module):
 
     @torch.inference_mode()
     def run(
-        self, images: NDArray[np.uint8], settings: Settings, generator: torch.Generator, mask: Tensor | None = None
+        self,
+        images: NDArray[np.uint8],
+        settings: Settings,
+        generator: torch.Generator,
+        mask: Tensor | None = None,
+        repairer: Repairer | None = None,
     ) -> Stages:
-        """Take a batch of prepared images, (N, H, W, C), through every stage."""
+        """Take a batch of prepared images, (N, H, W, C), through every stage. A `repairer` replaces the ConvCNP."""
         batch = torch.from_numpy(images.copy()).to(self.device).permute(0, 3, 1, 2) / 255
         damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask)
-        reconstruction = self.convcnp.repair(damaged) if settings.repair else unrepaired(damaged)
-        samples = self.classifier(reconstruction.mean, settings.trajectories, generator)
+        reconstruction = (repairer or self.convcnp.repair)(damaged) if settings.repair else unrepaired(damaged)
+        samples = self.classifier(reconstruction.mean, settings.trajectories, generator, settings.solver)
         summary = summarise(samples, self.card.calibration, damaged.missing_share)
         return Stages(batch, damaged, reconstruction, samples, summary)
 
@@ -73,14 +92,17 @@ class Model(nn.Module):
         trajectories: int = DEFAULT_TRAJECTORIES,
         seed: int = 0,
         crop: Sequence[float] | None = None,
+        diffusion: float = 1.0,
+        solver_steps: int | None = None,
     ) -> Prediction:
         """Damage, repair and classify one picture.
 
         A path or a PIL image is prepared first; a uint8 array of the model's own (H, W, C) is used as it is.
         `mask` is (H, W), True where observed; `missing_rate` hides further pixels at random.
         `crop` is (left, top, right, bottom), as shares of the upright picture's sides.
+        `diffusion` multiplies an SDE's noise, and `solver_steps` replaces its number of steps.
         """
-        settings = Settings(missing_rate, noise, repair, trajectories, seed)
+        settings = Settings(missing_rate, noise, repair, trajectories, seed, diffusion, solver_steps)
         observed = None if mask is None else self._checked_mask(mask)
         pixels = prepare(image, self.card, crop)
         stages = self.run(pixels[None], settings, self.generator(settings.seed), observed)

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .errors import InputError
+from .solver import Solver
 
 DEFAULT_TRAJECTORIES = 64
 MAX_TRAJECTORIES = 1024
+MAX_DIFFUSION = 10
+MAX_SOLVER_STEPS = 32
 MAX_SEED = 2**32 - 1  # PyTorch's CPU generator ignores higher bits
 
 
@@ -59,6 +62,8 @@ class Settings:
     repair: bool = True
     trajectories: int = DEFAULT_TRAJECTORIES
     seed: int = 0
+    diffusion: float = 1.0
+    solver_steps: int | None = None  # None for as many as the model trained with
 
     def __post_init__(self) -> None:
         self.missing_rate = checked_number("The missing rate", self.missing_rate, 0, 1)
@@ -68,3 +73,10 @@ class Settings:
         if not isinstance(self.repair, bool | np.bool_):
             raise InputError(f"Repair must be True or False, not {self.repair!r}.")
         self.repair = bool(self.repair)
+        self.diffusion = checked_number("The diffusion scale", self.diffusion, 0, MAX_DIFFUSION)
+        if self.solver_steps is not None:
+            self.solver_steps = checked_integer("The number of solver steps", self.solver_steps, 1, MAX_SOLVER_STEPS)
+
+    @property
+    def solver(self) -> Solver:
+        return Solver(self.diffusion, self.solver_steps)

@@ -1,8 +1,20 @@
 """The Euler-Maruyama solver that every SDE here shares."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Solver:
+    """Departures from how an SDE was trained."""
+
+    diffusion: float = 1.0  # multiplies the noise; 0 leaves an ODE
+    steps: int | None = None  # over the same time
+
+
+AS_TRAINED = Solver()
 
 
 def euler_maruyama(

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ..errors import InputError, TrainingError
 from ..paths import ROOT
-from . import evaluate, predict, train
+from . import evaluate, predict, reproduce, train
 from .common import say
 
 INTERRUPTED = 130
@@ -39,7 +39,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ressdenet", description="A neural network that knows when it doesn't know.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("app", help="serve the interactive page", add_help=False)
-    for name, module in {"predict": predict, "train": train, "evaluate": evaluate}.items():
+    for module in (predict, train, evaluate, reproduce):
+        name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)
         module.add_arguments(command)

@@ -21,6 +21,10 @@ def add_data_arguments(parser: argparse.ArgumentParser, dataset_help: str, requi
     source = parser.add_mutually_exclusive_group(required=required)
     source.add_argument("--dataset", metavar="NAME", help=dataset_help)
     source.add_argument("--pictures", type=Path, metavar="DIR", help="your own pictures, in one folder per class")
+    add_data_folder_argument(parser)
+
+
+def add_data_folder_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data", type=Path, default=DEFAULT_DATA, metavar="DIR", help="the folder of .npz files (%(default)s)"
     )

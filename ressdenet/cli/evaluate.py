@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--missing-rates", type=float, nargs="*", default=MISSING_RATES, metavar="RATE", help="%(default)s")
     add("--noise-levels", type=float, nargs="*", default=NOISE_LEVELS, metavar="LEVEL", help="%(default)s")
     add("--only-repaired", action="store_true", help="skip the passes without repair")
+    add("--biharmonic", action="store_true", help="also try classical inpainting in place of the ConvCNP")
     add("--trajectories", type=int, default=PAPER_TRAJECTORIES, metavar="N", help="SDE samples (%(default)s)")
     add_device_argument(parser)
     add("--json", action="store_true", help="print JSON instead of tables")
@@ -38,6 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         not arguments.only_repaired,
         arguments.trajectories,
         arguments.seeds,
+        arguments.biharmonic,
     )
     if arguments.limit is not None and arguments.limit < 1:
         raise InputError(f"The limit must be at least 1, not {arguments.limit}.")

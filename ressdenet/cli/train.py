@@ -17,7 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser, "mnist, svhn, cifar10, or any NAME with a NAME_train.npz", required=True)
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="CHECKPOINT", help="the file to write, such as my.safetensors")
-    add("--preset", choices=PRESETS, help="full is the bundled models' recipe (full on CUDA, else quick)")
+    add(
+        "--preset",
+        choices=PRESETS,
+        help="full is the bundled models' recipe, paper the published one (full on CUDA, else quick)",
+    )
+    add("--convcnp", metavar="MODEL", help="reuse the ConvCNP of this bundled model or checkpoint")
     add("--steps", type=int, metavar="N", help="bound every stage; 2 is a smoke test")
     add("--overwrite", action="store_true", help="replace an existing checkpoint, once the new one is done")
     add("--restart", action="store_true", help="discard an unfinished run instead of resuming it")
@@ -48,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         {entry.name: given[entry.name] for entry in fields(kind) if given[entry.name] is not None}
         for kind in (Source, Hardware, Recipe)
     )
-    options = {name: given[name] for name in ("preset", "steps", "overwrite", "restart", "save_every")}
+    options = {name: given[name] for name in ("preset", "steps", "convcnp", "overwrite", "restart", "save_every")}
     train(Source(**source), arguments.out, hardware=Hardware(**hardware), say=say, **options, **recipe)
     print(f"Wrote {arguments.out} and {report_path(arguments.out)}.")
     print(f"See it with: ressdenet app --model {shlex.quote(str(arguments.out))}")

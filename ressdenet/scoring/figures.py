@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..plots import as_png, draw_reliability
-from .scorecard import Scorecard, series
+from .files import BIHARMONIC, Scorecard, series
 from .tables import DAMAGES
 
 
@@ -32,10 +32,10 @@ def _damage(scorecard: Scorecard) -> Figure:
 
 
 def _by_damage(axes: Axes, scorecard: Scorecard, damage: str, measure: str, title: str) -> None:
-    for repair, label in ((True, "with repair"), (False, "without repair")):
+    for repair, label in ((True, "with repair"), (False, "without repair"), (BIHARMONIC, "biharmonic")):
         rows = series(scorecard, damage, repair)
         points = [(row[damage], row[measure]["mean"], row[measure]["std"] or 0) for row in rows if row[measure]]
-        if points and (repair or len(rows) > 1):
+        if points and (repair is True or len(rows) > 1):
             levels, means, deviations = zip(*points, strict=True)
             axes.errorbar(levels, means, deviations, marker="o", markersize=4, capsize=3, label=label)
     axes.set(title=title, xlabel=DAMAGES[damage].lower())

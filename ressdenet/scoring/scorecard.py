@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 from tqdm import tqdm
 
+from ..biharmonic import inpaint
 from ..datasets import Dataset
 from ..evaluation import MISSING_RATES, NOISE_LEVELS, PAPER_TRAJECTORIES, Answers, answer_all
 from ..metrics import accuracy, calibration_error, reliability
-from ..model import Model
+from ..model import Model, Repairer
 from ..settings import Settings, checked_integer
 from ..uncertainty import CONFIDENT, UNFAMILIAR
 from .detection import detection_measures, familiarity, roc
-
-Scorecard = dict[str, Any]  # plain JSON values; docs/evaluation.md has the layout
+from .files import BIHARMONIC, HISTOGRAM_BINS, Scorecard
 
 MAX_SEEDS = 100
 ROC_POINTS = 201
@@ -35,6 +35,7 @@ class Plan:
     unrepaired: bool = True  # whether to measure each damage without repair too
     trajectories: int = PAPER_TRAJECTORIES
     seeds: int = 3
+    biharmonic: bool = False  # whether to measure each missing rate with biharmonic inpainting too
 
     def __post_init__(self) -> None:
         checked_integer("The number of seeds", self.seeds, 1, MAX_SEEDS)
@@ -50,15 +51,21 @@ class Plan:
 def evaluate(model: Model, test: Dataset, outliers: Mapping[str, NDArray[np.uint8]], plan: Plan) -> Scorecard:
     """A seed fixes the damage and the trajectories; the weights are the same for all. Outliers are not damaged."""
     conditions, labels = plan.conditions(), torch.from_numpy(test.labels_as(model.card.classes))
-    total = plan.seeds * (len(conditions) * len(test) + sum(map(len, outliers.values())))
+    controls = [each for each in conditions if plan.biharmonic and each.missing_rate and each.repair]
+    total = plan.seeds * (len(conditions + controls) * len(test) + sum(map(len, outliers.values())))
     with tqdm(total=total, desc="Evaluating", unit=" images", leave=False, disable=None, smoothing=0) as bar:
 
-        def by_seed(images: NDArray[np.uint8], settings: Settings) -> list[Answers]:
-            return [answer_all(model, images, replace(settings, seed=seed), bar.update) for seed in range(plan.seeds)]
+        def by_seed(images: NDArray[np.uint8], settings: Settings, repairer: Repairer | None = None) -> list[Answers]:
+            seeded = (replace(settings, seed=seed) for seed in range(plan.seeds))
+            return [answer_all(model, images, each, bar.update, repairer) for each in seeded]
 
         familiar = by_seed(test.images, conditions[0])
-        rows = [_condition_row(conditions[0], familiar, labels)]
+        rows = [_condition_row(conditions[0], familiar, labels) | _histograms(familiar[0])]
         rows += [_condition_row(settings, by_seed(test.images, settings), labels) for settings in conditions[1:]]
+        for settings in controls:
+            rows.append(
+                _condition_row(settings, by_seed(test.images, settings, inpaint), labels) | {"repair": BIHARMONIC}
+            )
         against = [_outlier_row(name, familiar, by_seed(images, conditions[0])) for name, images in outliers.items()]
     return {
         "model": model.card.name,
@@ -68,12 +75,6 @@ def evaluate(model: Model, test: Dataset, outliers: Mapping[str, NDArray[np.uint
         "conditions": rows,
         "outliers": against,
     }
-
-
-def series(scorecard: Scorecard, damage: str, repair: bool) -> list[dict[str, Any]]:
-    """The undamaged row, then those with a rising "missing_rate" or "noise"."""
-    undamaged, *damaged = scorecard["conditions"]
-    return [undamaged, *(row for row in damaged if row[damage] and row["repair"] == repair)]
 
 
 def _condition_row(settings: Settings, runs: list[Answers], labels: Tensor) -> dict[str, Any]:
@@ -113,7 +114,13 @@ def _outlier_row(name: str, familiar: list[Answers], strange: list[Answers]) -> 
         measures = _over_seeds([detection_measures(*pair) for pair in pairs])
         scores[score] = measures | {"roc": _percentages(np.mean(curves, 0))}
     shares = _over_seeds([_verdict_shares(answers) for answers in strange])
-    return {"name": name, "images": len(strange[0].verdicts), **shares, "scores": scores}
+    return {"name": name, "images": len(strange[0].verdicts), **shares, "scores": scores, **_histograms(strange[0])}
+
+
+def _histograms(answers: Answers) -> dict[str, dict[str, list[int]]]:
+    scores = {"strangeness": answers.samples.strangeness, "largest_probability": answers.probabilities.amax(1)}
+    counts = {name: np.histogram(values.clamp(0, 1), HISTOGRAM_BINS, (0, 1))[0] for name, values in scores.items()}
+    return {"histograms": {name: values.tolist() for name, values in counts.items()}}
 
 
 def _over_seeds(runs: list[dict[str, float]]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .scorecard import Scorecard, series
+from .files import BIHARMONIC, Scorecard, series
 
 QUALITY = {
     "accuracy": "Accuracy",
@@ -14,6 +14,7 @@ QUALITY = {
     "coverage": "95% interval covers",
 }
 UNREPAIRED = {"accuracy": "Accuracy without repair", "calibration_error": "Calibration error without repair"}
+CONTROL = {"accuracy": "Accuracy, biharmonic", "psnr": "PSNR, biharmonic"}
 DETECTION = {
     "tnr_at_tpr_95": "TNR at TPR 95%",
     "auroc": "AUROC",
@@ -44,7 +45,9 @@ def _quality_table(scorecard: Scorecard, damage: str) -> str:
     rows += [[title, *(_cell(row[name]) for row in repaired)] for name, title in QUALITY.items()]
     if len(unrepaired) > 1:
         rows += [[title, *(_cell(row[name]) for row in unrepaired)] for name, title in UNREPAIRED.items()]
-    return _table(rows)
+    if len(control := series(scorecard, damage, BIHARMONIC)) > 1:
+        rows += [[title, *(_cell(row[name]) for row in control)] for name, title in CONTROL.items()]
+    return markdown_table(rows)
 
 
 def _detection_table(outliers: list[dict[str, Any]]) -> str:
@@ -53,13 +56,13 @@ def _detection_table(outliers: list[dict[str, Any]]) -> str:
         for against in outliers
         for score, measures in against["scores"].items()
     ]
-    return _table([["Outliers", "Score", *DETECTION.values()], *rows])
+    return markdown_table([["Outliers", "Score", *DETECTION.values()], *rows])
 
 
 def _verdict_table(outliers: list[dict[str, Any]]) -> str:
     verdicts = ("unfamiliar", "confident")
     rows = [[row["name"], f"{row['images']:,}", *(_cell(row[name]) for name in verdicts)] for row in outliers]
-    return _table([["Outliers", "Images", *(QUALITY[name] for name in verdicts)], *rows])
+    return markdown_table([["Outliers", "Images", *(QUALITY[name] for name in verdicts)], *rows])
 
 
 def _cell(measure: dict[str, Any] | None) -> str:
@@ -68,7 +71,7 @@ def _cell(measure: dict[str, Any] | None) -> str:
     return f"{measure['mean']:.2f}" + ("" if measure["std"] is None else f" ± {measure['std']:.2f}")
 
 
-def _table(rows: list[list[str]]) -> str:
+def markdown_table(rows: list[list[str]]) -> str:
     rows = [[cell.replace("|", "\\|") for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])

@@ -1,6 +1,5 @@
 """The one training loop."""
 
-import math
 import signal
 import sys
 import threading
@@ -17,10 +16,10 @@ from tqdm import tqdm
 from ..checkpoint import as_stored
 from ..errors import TrainingError
 from .engine import Engine
+from .optimisers import make_optimiser
 from .progress import Progress
-from .stages import LOSS_PARTS, TITLES, Stage
+from .stages import TITLES, Stage
 
-WARM_UP_SHARE = 0.04
 GPU_STEPS_PER_LOOK = 25  # looking at the loss makes the host wait
 SHOWN_STEPS = 50  # the bar's loss is their mean
 
@@ -30,30 +29,14 @@ def seed_for(seed: int, *purpose: object) -> None:
     torch.manual_seed(zlib.crc32(repr((seed, *purpose)).encode()))
 
 
-def learning_rate(step: int, steps: int, peak: float) -> float:
-    """A linear warm-up under a cosine decay."""
-    return peak * min(1, (step + 1) / (WARM_UP_SHARE * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
-
-
-def make_optimiser(stage: Stage, engine: Engine) -> torch.optim.AdamW:
-    """Only kernels and matrices decay. The rate is a tensor, so that a CUDA graph can follow it."""
-    parameters = list(stage.network.parameters())
-    groups = [
-        {"params": [p for p in parameters if p.ndim in (2, 4)], "weight_decay": stage.decay},
-        {"params": [p for p in parameters if p.ndim not in (2, 4)], "weight_decay": 0.0},
-    ]
-    fused = engine.device.type in ("cuda", "cpu")
-    rate = torch.zeros((), device=engine.device if fused else "cpu")
-    return torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), foreach=False, fused=fused, capturable=engine.graphs)
-
-
 def make_step(stage: Stage, optimiser: torch.optim.Optimizer, scaler: torch.GradScaler) -> Callable[[], Tensor]:
     def step() -> Tensor:
         optimiser.zero_grad()
         losses = stage.losses()
         torch.autograd.backward(scaler.scale(losses.sum()))
         scaler.unscale_(optimiser)
-        nn.utils.clip_grad_norm_(stage.network.parameters(), 1.0)
+        if most := stage.optimisation.most_gradient:
+            nn.utils.clip_grad_norm_(stage.network.parameters(), most)
         scaler.step(optimiser)
         scaler.update()
         return losses.detach()
@@ -63,8 +46,8 @@ def make_step(stage: Stage, optimiser: torch.optim.Optimizer, scaler: torch.Grad
 
 def fit(stage: Stage, engine: Engine, progress: Progress, seed: int, save_every: float) -> None:
     """Take the stage from where `progress` has it to its end, saving every so many seconds and when interrupted."""
-    optimiser, scaler = make_optimiser(stage, engine), engine.scaler()
-    history = torch.zeros(stage.steps, len(LOSS_PARTS[stage.name]), device=engine.device)
+    optimiser, scaler = make_optimiser(stage.network, stage.optimisation, engine), engine.scaler()
+    history = torch.zeros(stage.steps, len(stage.parts), device=engine.device)
     first = seen = progress.restore_stage(stage.name, history, optimiser, scaler)
     step = engine.replayed(make_step(stage, optimiser, scaler))
     steps_per_look = 1 if engine.device.type == "cpu" else GPU_STEPS_PER_LOOK
@@ -74,8 +57,9 @@ def fit(stage: Stage, engine: Engine, progress: Progress, seed: int, save_every:
         for done in range(first + 1, stage.steps + 1):
             seed_for(seed, stage.name, done)
             for group in optimiser.param_groups:
-                group["lr"].fill_(learning_rate(done - 1, stage.steps, stage.rate))
+                group["lr"].fill_(group["rate"].at(done - 1, stage.steps))
             history[done - 1] = step()
+            stage.after_step(done)
             if done % steps_per_look and done < stage.steps:
                 continue
 
@@ -102,7 +86,7 @@ def _not_finite(subject: str, stage: Stage, step: int, engine: Engine, progress:
     return TrainingError(
         f"The {TITLES[stage.name]}'s {subject} not finite by step {step:,}. "
         f"The state from step {progress.steps_done(stage.name):,} is kept: "
-        f"run the command again with a --{stage.name}-rate below {stage.rate:g}{other_cure}."
+        f"run the command again with a --{stage.name}-rate below {stage.optimisation.rate.peak:g}{other_cure}."
     )
 
 

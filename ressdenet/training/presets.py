@@ -1,5 +1,6 @@
 """From a preset, a data set and the user's own settings to a recipe."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
@@ -25,7 +26,56 @@ PRESETS: dict[str, dict[str, Any]] = {
         "classifier_decay": 0.05,
         "outlier_pool": 20_000,
     },
+    "paper": {
+        "width": 64,
+        "classifier_batch": 128,
+        "optimiser": "sgd",
+        "schedule": "stepped",
+        "classifier_rate": 0.1,
+        "classifier_decay": 5e-4,
+        "repaired": False,
+        "shift": 0,
+        "warp_share": 0.0,
+        "flip": False,
+        "tone": "none",
+        "outlier_noise": 2.0,
+        "outlier_share": 1.0,
+        "scatter": 0.0,
+        "temperature": False,
+    },
 }
+
+# Squeezed into a few passes, SGD's rate falls before the networks have begun to learn.
+PRESETS["paper-adamw"] = PRESETS["paper"] | {
+    "optimiser": "adamw",
+    "schedule": "cosine",
+    "classifier_rate": 6e-3,
+    "classifier_decay": 0.01,
+    "diffusion_rate": 0.0,
+}
+PAPER_PRESETS = ("paper", "paper-adamw")
+
+# MNIST's settings serve all grey images and SVHN's all colour ones, because no others are published.
+PAPER_PASSES = {1: 40, 3: 60}
+PAPER_BY_CHANNELS: dict[int, dict[str, Any]] = {
+    1: {"diffusion_rate": 0.01, "paper_sigmas": (20, 500)},
+    3: {
+        "classifier_drops": (20 / 60, 40 / 60),
+        "diffusion_rate": 0.005,
+        "diffusion_drops": (10 / 60, 30 / 60),
+        "paper_sigmas": (1, 50),
+    },
+}
+
+# Under any preset, these keep to their own papers: no SGD, and no weight decay beside their priors or targets.
+_OWN_OPTIMISER = {"optimiser": "adamw", "schedule": "cosine", "classifier_rate": 4e-3, "classifier_decay": 0.0}
+FOR_ARCHITECTURES: dict[str, dict[str, Any]] = {
+    "prior-network": _OWN_OPTIMISER,
+    "bbp": _OWN_OPTIMISER,
+    "psgld": _OWN_OPTIMISER | {"optimiser": "psgld", "classifier_rate": 2e-3, "members": 10},
+}
+DEEP_ARCHITECTURES = ("basic24", "bottleneck24", "plain24")
+QUICK_DEEP_WIDTH = 4  # their blocks grow to 16 times this
 
 _DIGITS = {"warp_share": 0.7, "false_alarms": 0.01, "confident_share": 0.955}
 _COLOUR_OUTLIERS = (*GENERAL_OUTLIERS, "leaves", "veiled")
@@ -60,7 +110,11 @@ CALIBRATION_IMAGES_PER_STEP = 16
 
 def make_recipe(preset: str, data: TrainingData, overrides: Mapping[str, Any], steps: int | None = None) -> Recipe:
     """`steps` bounds every stage."""
-    recipe = checked_recipe(preset, {}, data.known_as)
+    recipe = checked_recipe(preset, {"arch": overrides.get("arch", Recipe.arch)}, data.known_as)
+    if preset in PAPER_PRESETS:
+        channels, per_pass = data.card.shape[2], math.ceil(len(data.training_rows) / recipe.classifier_batch)
+        published = {name: value for name, value in PAPER_BY_CHANNELS[channels].items() if name not in PRESETS[preset]}
+        recipe = replace(recipe, classifier_steps=PAPER_PASSES[channels] * per_pass, **published)
     if not data.known_as:
         recipe = _scaled_to(data, recipe)
     recipe = replace(recipe, **overrides)
@@ -81,7 +135,11 @@ def checked_recipe(preset: str, overrides: Mapping[str, Any], known_as: str = ""
         raise InputError(f"The preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
     if unknown := sorted(overrides.keys() - {entry.name for entry in fields(Recipe)}):
         raise InputError(f"There is no setting called {unknown[0]!r}.")
-    return Recipe(**{**FOR_KNOWN_SETS.get(known_as, {}), **PRESETS[preset], **overrides})
+    arch = str(overrides.get("arch"))
+    settings = FOR_KNOWN_SETS.get(known_as, {}) | PRESETS[preset] | FOR_ARCHITECTURES.get(arch, {})
+    if arch in DEEP_ARCHITECTURES:
+        settings |= {"width": QUICK_DEEP_WIDTH if preset == "quick" else Recipe.width}
+    return Recipe(**settings | dict(overrides))
 
 
 def _scaled_to(data: TrainingData, recipe: Recipe) -> Recipe:

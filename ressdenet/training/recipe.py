@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..model import ARCHITECTURES
 from ..settings import MAX_SEED, checked_integer, checked_number
 from .augment import TONES
+from .optimisers import OPTIMISERS
 from .outliers import KINDS
 
 MAX_STEPS = 10_000_000
@@ -36,14 +37,28 @@ class Recipe:
     convcnp_decay: float = setting(0.01, "weight decay")
 
     arch: str = setting("compact", "the classifier's architecture", choices=ARCHITECTURES)
-    width: int = setting(64, "channels of the encoder's first layers", 1, 512)
-    state: int = setting(64, "channels of the SDE's state, a multiple of 8", 16, 512)
-    sigmas: tuple[float, ...] = setting((1.0, 30.0), "the SDE's noise at g = 0 and at g = 1", 0.001, 1000)
+    width: int = setting(64, "channels of compact's first layers, or of a 24-layer network's first blocks", 1, 512)
+    state: int = setting(64, "channels of the SDE's state, or of a baseline; a multiple of 8", 16, 512)
+    sigmas: tuple[float, ...] = setting((1.0, 30.0), "compact's noise at g = 0 and at g = 1", 0.001, 1000)
+    paper_sigmas: tuple[float, ...] = setting((20.0, 20.0), "the other SDEs' at g = 1, in training and after", 0, 1000)
     solver_steps: int = setting(6, "Euler-Maruyama steps", 1, 64)
+    members: int = setting(5, "an ensemble's networks, or the samples that psgld keeps", 2, 100)
+    dropout: float = setting(0.1, "the share of features that mc-dropout drops", 0, 0.9)
+    prior_deviation: float = setting(1.0, "of the Gaussian prior on weights, for bbp and psgld", 0.01, 100)
+    burn_in: float = setting(0.7, "the share of psgld's steps before it keeps samples")
+
     classifier_steps: int = setting(22_000, "the classifier's training steps", 1, MAX_STEPS)
     classifier_batch: int = setting(512, "real images per step", 1, 8192)
     classifier_rate: float = setting(3e-3, "peak learning rate", 0, 1)
     classifier_decay: float = setting(0.15, "weight decay")
+    optimiser: str = setting("adamw", "the classifier's optimiser", choices=OPTIMISERS)
+    schedule: str = setting("cosine", "how its rate falls", choices=("cosine", "stepped"))
+    classifier_drops: tuple[float, ...] = setting(
+        (0.25, 0.5, 0.75), "when a stepped rate falls, as shares of the steps"
+    )
+    diffusion_rate: float = setting(0.0, "above 0, g has an optimiser of its own with this rate")
+    diffusion_drops: tuple[float, ...] = setting((0.375, 0.75), "when that one falls")
+    repaired: bool = setting(True, "train the classifier on damaged and repaired images, not on clean ones")
     clean_share: float = setting(0.25, "share of the classifier's images that lose no scattered pixels")
 
     shift: int = setting(2, "move images by up to this many pixels", 0, 32)
@@ -53,12 +68,14 @@ class Recipe:
     tone: str = setting("none", "vary the strokes, or the light and colours", choices=TONES)
 
     outliers: tuple[str, ...] = setting(GENERAL_OUTLIERS, "kinds to make up; repeat one for more of it", choices=KINDS)
+    outlier_noise: float = setting(0.0, "above 0, outliers are instead images plus noise of this deviation", 0, 100)
     outlier_pool: int = setting(200_000, "how many to make up", 1, 10_000_000)
     outlier_share: float = setting(0.25, "outliers per real image", 0.01, 1)
-    outlier_trajectories: int = setting(4, "trajectories per outlier", 2, 64)
+    outlier_trajectories: int = setting(4, "compact's trajectories per outlier", 2, 64)
     scatter: float = setting(0.5, "the reward for their disagreement", 0, 100)
 
     calibration_images: int = setting(2000, "the most held-out images to calibrate on", 1, 1_000_000)
+    temperature: bool = setting(True, "fit a temperature for the logits")
     false_alarms: float = setting(0.05, 'share of familiar images that may be "unfamiliar"')
     confident_share: float = setting(0.8, 'share of undamaged images that should be "confident"')
     lowest_threshold: float = setting(0.25, 'no smaller g is "unfamiliar"')
@@ -78,6 +95,10 @@ class Recipe:
             raise InputError(f"--state must be a multiple of 8, not {self.state}.")
         if len(self.sigmas) != 2 or self.sigmas[0] > self.sigmas[1]:
             raise InputError("--sigmas must be two numbers, the smaller first.")
+        if len(self.paper_sigmas) != 2:
+            raise InputError("--paper-sigmas must be two numbers: in training, and afterwards.")
+        if (self.arch == "psgld") != (self.optimiser == "psgld"):
+            raise InputError("--arch psgld and --optimiser psgld only work together.")
 
     @property
     def outlier_batch(self) -> int:

@@ -13,7 +13,7 @@ from ..datasets import Dataset
 from ..metrics import accuracy, reliability
 from ..model import Model
 from ..plots import as_png, draw_reliability
-from .stages import LOSS_PARTS, TITLES
+from .stages import TITLES, loss_parts
 
 CURVE_POINTS = 150
 REPAIR_RATES = (0.3, 0.3, 0.5, 0.5, 0.7, 0.7, 0.9, 0.9)
@@ -29,7 +29,7 @@ def draw_report(
     top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=(1, 1.15))[:, 0]
     *curves, by_rate = top.subplots(1, len(losses) + 1)
     for axes, (stage, history) in zip(curves, losses.items(), strict=True):
-        _learning_curves(axes, stage, history)
+        _learning_curves(axes, stage, loss_parts(stage, model.card.architecture), history)
     _accuracy(by_rate, {rate: 100 * accuracy(answers, labels) for rate, answers in probabilities.items()})
 
     left, right = bottom.subfigures(1, 2, width_ratios=(2, 1))
@@ -40,10 +40,10 @@ def draw_report(
     return as_png(figure)
 
 
-def _learning_curves(axes: Axes, stage: str, history: Tensor) -> None:
+def _learning_curves(axes: Axes, stage: str, parts: tuple[str, ...], history: Tensor) -> None:
     spans = history.tensor_split(min(CURVE_POINTS, len(history)))
     steps = np.cumsum([len(span) for span in spans])
-    for name, means in zip(LOSS_PARTS[stage], torch.stack([span.mean(0) for span in spans]).T, strict=True):
+    for name, means in zip(parts, torch.stack([span.mean(0) for span in spans]).T, strict=True):
         axes.plot(steps, means.numpy(), label=name)
     axes.set(title=f"{TITLES[stage]}: training loss", xlabel="step")
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))

@@ -1,5 +1,6 @@
 """A whole run: data, ConvCNP, classifier, calibration, report, checkpoint."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from tqdm import tqdm
 
 from ..calibration import fit_calibration, samples_by_rate
 from ..card import Card
-from ..checkpoint import as_stored, from_stored, model_name, save
+from ..checkpoint import as_stored, from_stored, load, model_name, save
 from ..datasets import Dataset
 from ..devices import pick_device
 from ..errors import InputError, Say, TrainingError, WriteError
@@ -22,14 +23,16 @@ from ..files import write_whole
 from ..metrics import accuracy
 from ..model import Model
 from ..settings import checked_number
+from .batches import DeviceData
 from .data import Source, TrainingData, load_training_data
 from .engine import Engine, Hardware, make_engine
 from .loop import fit, seed_for
+from .methods import METHODS
 from .presets import checked_recipe, make_recipe
 from .progress import Progress, sole_writer
 from .recipe import Recipe
 from .report import draw_report
-from .stages import STAGES, TITLES, DeviceData
+from .stages import STAGES, TITLES
 
 
 def train(
@@ -38,6 +41,7 @@ def train(
     *,
     preset: str | None = None,
     steps: int | None = None,
+    convcnp: str | os.PathLike[str] | None = None,
     hardware: Hardware | None = None,
     overwrite: bool = False,
     restart: bool = False,
@@ -47,6 +51,7 @@ def train(
 ) -> Model:
     """Write a checkpoint to `out`, resuming an unfinished run. `overrides` are fields of `Recipe`.
 
+    `convcnp` names a model whose ConvCNP is reused, not trained.
     Unlike prediction, it seeds PyTorch's global random state.
     """
     out, hardware = Path(out), hardware or Hardware()
@@ -55,25 +60,31 @@ def train(
     checked_recipe(preset, overrides)
     checked_number("--save-every", save_every, 0, 86_400)
     _check_free(out, overwrite)
+    donor = None if convcnp is None else load(convcnp)
 
     with sole_writer(out):
         data = load_training_data(source, say)
         recipe = make_recipe(preset, data, overrides, steps)
+        if donor:
+            data, recipe = _reusing(donor, data, recipe)
+        hardware = replace(hardware, graphs=hardware.graphs and recipe.optimiser == "adamw")  # the one built for them
         engine = make_engine(hardware, max(recipe.convcnp_steps, recipe.classifier_steps), say)
         say(f"Training on {engine}, with the {preset} preset.")
         say(_describe_data(data, recipe))
 
         seed_for(recipe.seed, "weights")
         model = Model(first_card(model_name(out), preset, data, recipe))
+        if donor:
+            model.convcnp.load_state_dict(donor.convcnp.state_dict())
         model.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        progress = Progress(out, model, asdict(recipe), data.digest())
+        progress = Progress(out, model, asdict(recipe) | {"convcnp": _fingerprint(donor)}, data.digest())
         if progress.path.exists() and not restart:
             progress.resume()
             say("Resuming: " + ", ".join(f"{TITLES[s]} at step {progress.steps_done(s):,}" for s in progress.losses))
 
         with _explaining_stops(progress):
-            _fit_networks(model, data, recipe, engine, progress, save_every)
-            card = replace(model.card, training=_account(data, recipe, engine, progress))
+            _fit_networks(model, ["classifier"] if donor else list(STAGES), data, recipe, engine, progress, save_every)
+            card = replace(model.card, training=_account(data, recipe, engine, progress, donor))
             model = from_stored(card, as_stored(model)).to(device)  # calibrate the weights as they will be kept
             held_out = data.held_out[: recipe.calibration_images]
             probabilities = _calibrate(model, held_out, recipe)
@@ -96,14 +107,35 @@ def _check_free(out: Path, overwrite: bool) -> None:
         raise InputError(f"{out} already exists: choose another --out, or add --overwrite.")
 
 
+def _reusing(donor: Model, data: TrainingData, recipe: Recipe) -> tuple[TrainingData, Recipe]:
+    """The donor's ConvCNP sets the new one's size, and the pictures that it trained on cannot test the new model."""
+    card = donor.card
+    if card.shape[2] != data.card.shape[2]:
+        kinds = ("grey", "colour") if card.shape[2] == 1 else ("colour", "grey")
+        raise InputError(f"The ConvCNP of {card.name} repairs {kinds[0]} images, but these are {kinds[1]}.")
+    checksums = tuple(sorted({*data.card.trained_checksums, *card.trained_checksums}))
+    dilations = tuple(block.conv1.dilation[0] for block in donor.convcnp.blocks)  # type: ignore[index, union-attr]
+    return (
+        replace(data, card=replace(data.card, trained_checksums=checksums)),
+        replace(recipe, convcnp_width=donor.convcnp.lift.out_channels, dilations=dilations),
+    )
+
+
+def _fingerprint(donor: Model | None) -> str | None:
+    """Its name and weights, but not its path."""
+    if donor is None:
+        return None
+    weights = b"".join(tensor.numpy().tobytes() for tensor in as_stored(donor.convcnp).values())
+    return f"{donor.card.name} ({hashlib.sha256(weights).hexdigest()[:8]})"
+
+
 def first_card(name: str, preset: str, data: TrainingData, recipe: Recipe) -> Card:
-    shape = {"width": recipe.width, "state": recipe.state, "sigmas": recipe.sigmas, "steps": recipe.solver_steps}
     return replace(
         data.card,
         name=name,
         title=name,
         architecture=recipe.arch,
-        classifier_options=shape,
+        classifier_options={option: getattr(recipe, name) for option, name in METHODS[recipe.arch].options.items()},
         convcnp_options={"width": recipe.convcnp_width, "dilations": recipe.dilations},
         recipe={"preset": preset, "held_out": len(data.held_out), **asdict(recipe)},
         examples=() if data.known_as else data.examples(recipe.examples),  # the page has a gallery for those
@@ -111,13 +143,19 @@ def first_card(name: str, preset: str, data: TrainingData, recipe: Recipe) -> Ca
 
 
 def _fit_networks(
-    model: Model, data: TrainingData, recipe: Recipe, engine: Engine, progress: Progress, save_every: float
+    model: Model,
+    stages: list[str],
+    data: TrainingData,
+    recipe: Recipe,
+    engine: Engine,
+    progress: Progress,
+    save_every: float,
 ) -> None:
     on_device = DeviceData(data, engine.device)
-    for name, make_stage in STAGES.items():
+    for name in stages:
         if progress.steps_done(name) < getattr(recipe, f"{name}_steps"):
             seed_for(recipe.seed, name)
-            fit(make_stage(model, on_device, recipe, engine), engine, progress, recipe.seed, save_every)
+            fit(STAGES[name](model, on_device, recipe, engine), engine, progress, recipe.seed, save_every)
 
 
 def _calibrate(model: Model, held_out: Dataset, recipe: Recipe) -> dict[float, Tensor]:
@@ -125,7 +163,7 @@ def _calibrate(model: Model, held_out: Dataset, recipe: Recipe) -> dict[float, T
     with tqdm(total=len(MISSING_RATES) * len(held_out), desc="Calibrating", leave=False, disable=None) as bar:
         by_rate = samples_by_rate(model, held_out, recipe.seed, bar.update)
     aims = (recipe.false_alarms, recipe.confident_share, recipe.lowest_threshold)
-    fitted = fit_calibration(by_rate, torch.from_numpy(held_out.labels), *aims, recipe.seed)
+    fitted = fit_calibration(by_rate, torch.from_numpy(held_out.labels), *aims, recipe.seed, recipe.temperature)
     model.card = replace(model.card, calibration=fitted)
     return {
         rate: samples.probabilities(temperature).mean(1)
@@ -167,11 +205,13 @@ def _describe_accuracy(probabilities: dict[float, Tensor], held_out: Dataset) ->
     return f"Accuracy on {len(held_out):,} held-out images, by missing rate: {by_rate}."
 
 
-def _account(data: TrainingData, recipe: Recipe, engine: Engine, progress: Progress) -> str:
+def _account(data: TrainingData, recipe: Recipe, engine: Engine, progress: Progress, donor: Model | None) -> str:
+    trained = f"took {recipe.convcnp_steps:,} steps of {recipe.convcnp_batch} images"
+    outliers = f" plus {recipe.outlier_batch} made-up outliers" if METHODS[recipe.arch].outliers else ""
     account = (
-        f"Trained from scratch by `ressdenet train` with seed {recipe.seed}, ending on {engine} "
+        f"Trained{'' if donor else ' from scratch'} by `ressdenet train` with seed {recipe.seed}, ending on {engine} "
         f"(PyTorch {torch.__version__}). {_describe_data(data, recipe)} "
-        f"The ConvCNP took {recipe.convcnp_steps:,} steps of {recipe.convcnp_batch} images, and the classifier "
-        f"{recipe.classifier_steps:,} of {recipe.classifier_batch} plus {recipe.outlier_batch} made-up outliers."
+        f"The ConvCNP {f'is that of {_fingerprint(donor)}' if donor else trained}, and the classifier "
+        f"took {recipe.classifier_steps:,} steps of {recipe.classifier_batch} images{outliers}."
     )
     return " ".join([account, *progress.saved["notes"]])

@@ -1,29 +1,23 @@
-"""The two stages of training: what each network is shown, and what it is asked to minimise."""
+"""The two stages of training, each as the one loop needs it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..compact import CompactResSDENet
 from ..damage import Damaged
 from ..model import Model
-from ..uncertainty import entropy
-from .augment import TONES, move
-from .data import TrainingData
-from .draws import as_floats
+from ..paper.baselines import Langevin
+from ..sde import SDEClassifier
+from .batches import ClassifierBatches, DeviceData, augmented
 from .engine import Engine
-from .outliers import make_pool
+from .methods import METHODS
+from .optimisers import Optimisation, Rate
 from .random_damage import random_damage
 from .recipe import Recipe
 
 CONVCNP_CLEAN_SHARE = 0.1
-LOSS_PARTS = {
-    "convcnp": ("negative log-likelihood",),
-    "classifier": ("cross-entropy", "familiar or not", "minus the scatter"),
-}
 TITLES = {"convcnp": "ConvCNP", "classifier": "Classifier"}
 
 
@@ -31,23 +25,16 @@ TITLES = {"convcnp": "ConvCNP", "classifier": "Classifier"}
 class Stage:
     name: str
     network: nn.Module
-    losses: Callable[[], Tensor]  # of a fresh batch, one for each of LOSS_PARTS[name]; it never waits for the device
+    losses: Callable[[], Tensor]  # of a fresh batch, one for each of `parts`; it never waits for the device
+    parts: tuple[str, ...]
     steps: int
     batch: int
-    rate: float
-    decay: float
+    optimisation: Optimisation
+    after_step: Callable[[int], None] = lambda done: None
 
 
-class DeviceData:
-    """The training images, kept on the device as uint8."""
-
-    def __init__(self, data: TrainingData, device: torch.device) -> None:
-        arrays = (data.everything.images, data.everything.labels, data.training_rows)
-        self.images, self.labels, self.rows = (torch.from_numpy(array).to(device) for array in arrays)
-
-    def draw(self, count: int) -> tuple[Tensor, Tensor]:
-        rows = _some(self.rows, count)
-        return self.images[rows], self.labels[rows]
+def loss_parts(stage: str, architecture: str) -> tuple[str, ...]:
+    return ("negative log-likelihood",) if stage == "convcnp" else METHODS[architecture].parts
 
 
 def convcnp_stage(model: Model, data: DeviceData, recipe: Recipe, engine: Engine) -> Stage:
@@ -60,47 +47,43 @@ def convcnp_stage(model: Model, data: DeviceData, recipe: Recipe, engine: Engine
             mean, std = estimate(damaged)
         return beta_nll(images, damaged, mean, std)[None]
 
-    schedule = (recipe.convcnp_steps, recipe.convcnp_batch, recipe.convcnp_rate, recipe.convcnp_decay)
-    return Stage("convcnp", model.convcnp, losses, *schedule)
+    optimisation = Optimisation("adamw", Rate(recipe.convcnp_rate), recipe.convcnp_decay)
+    schedule = (recipe.convcnp_steps, recipe.convcnp_batch, optimisation)
+    return Stage("convcnp", model.convcnp, losses, loss_parts("convcnp", recipe.arch), *schedule)
 
 
 def classifier_stage(model: Model, data: DeviceData, recipe: Recipe, engine: Engine) -> Stage:
-    """Outliers are damaged and repaired like real images, so that neither blur nor noise marks them out."""
-    network = model.classifier
-    assert isinstance(network, CompactResSDENet)
-    pool = make_pool(lambda count: data.draw(count)[0], recipe.outlier_pool, recipe.outliers)
-    fill_in, encode = engine.compiled(model.convcnp.fill_in), engine.compiled(network.encode)
-    network.drift.velocity = engine.compiled(network.drift.velocity)  # type: ignore[method-assign]
-    real, copies = recipe.classifier_batch, recipe.outlier_trajectories
-
-    def with_outliers_repeated(rows: Tensor) -> Tensor:
-        return torch.cat([rows[:real], *[rows[real:]] * copies])
+    network, method = model.classifier, METHODS[recipe.arch]
+    batches = ClassifierBatches(model.convcnp, data, recipe, engine, method.outliers)
+    for path in method.compiled:
+        owner, _, name = path.rpartition(".")
+        setattr(module := network.get_submodule(owner), name, engine.compiled(getattr(module, name)))
 
     def losses() -> Tensor:
-        images, labels = data.draw(real)
-        images = augmented(torch.cat([images, _some(pool, recipe.outlier_batch)]), recipe)
-        damaged = random_damage(images, recipe.clean_share)
         with engine.autocast():
-            with torch.no_grad():
-                repaired = fill_in(damaged).mean
-            start, g_logit = encode(repaired)
-            g = g_logit.detach().sigmoid()
-            *_, ends = network.solve(with_outliers_repeated(start), with_outliers_repeated(g), 1, None)
-            logits = network.head(ends)
-        familiar_or_not = (F.softplus(g_logit[:real]).sum() + F.softplus(-g_logit[real:]).sum()) / real
-        scatter = (disagreement(logits[real:].unflatten(0, (copies, -1))) * g[real:]).mean()
-        return torch.stack([F.cross_entropy(logits[:real], labels), familiar_or_not, -recipe.scatter * scatter])
+            return method.losses(network, batches)
 
-    schedule = (recipe.classifier_steps, real, recipe.classifier_rate, recipe.classifier_decay)
-    return Stage("classifier", network, losses, *schedule)
+    def rate(peak: float, drops: tuple[float, ...]) -> Rate:
+        return Rate(peak, drops if recipe.schedule == "stepped" else None)
+
+    apart = isinstance(network, SDEClassifier) and recipe.diffusion_rate > 0
+    optimisation = Optimisation(
+        recipe.optimiser,
+        rate(recipe.classifier_rate, recipe.classifier_drops),
+        recipe.classifier_decay,
+        rate(recipe.diffusion_rate, recipe.diffusion_drops) if apart else None,
+        len(data.rows),
+        recipe.prior_deviation,
+    )
+    stage = partial(
+        Stage, "classifier", network, losses, method.parts, recipe.classifier_steps, recipe.classifier_batch
+    )
+    if isinstance(network, Langevin):
+        return stage(optimisation, partial(network.keep_samples, steps=recipe.classifier_steps, burn_in=recipe.burn_in))
+    return stage(optimisation)
 
 
 STAGES = {"convcnp": convcnp_stage, "classifier": classifier_stage}
-
-
-def augmented(images: Tensor, recipe: Recipe) -> Tensor:
-    """(N, H, W, C) uint8 in, (N, C, H, W) floats out."""
-    return TONES[recipe.tone](move(as_floats(images), recipe.shift, recipe.warp_share, recipe.flip, recipe.padding))
 
 
 def beta_nll(images: Tensor, damaged: Damaged, mean: Tensor, std: Tensor) -> Tensor:
@@ -111,13 +94,3 @@ def beta_nll(images: Tensor, damaged: Damaged, mean: Tensor, std: Tensor) -> Ten
     nll = (0.5 * ((images - mean) / std) ** 2 + std.log()) * ~damaged.exact
     weighted = (10 * nll * std.detach()).mean()
     return weighted + (nll.mean() - weighted).detach()
-
-
-def disagreement(logits: Tensor) -> Tensor:
-    """The mutual information between class and trajectory, for (trajectories, N, classes)."""
-    probabilities = logits.softmax(-1).clamp(min=1e-8)  # entropy's slope is infinite at 0
-    return entropy(probabilities.mean(0)) - entropy(probabilities).mean(0)
-
-
-def _some(rows: Tensor, count: int) -> Tensor:
-    return rows[torch.randint(len(rows), (count,), device=rows.device)]

@@ -1,0 +1,43 @@
+"""Rebuild the paper's Tables 2 and 3 at a budget of your choice. The same command resumes."""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+
+from ..files import write_whole
+from ..known_sets import KNOWN_SETS
+from ..model import ARCHITECTURES
+from ..training.presets import PAPER_PRESETS
+from .common import add_data_folder_argument, add_device_argument, say
+
+METHODS = [name for name in ARCHITECTURES if name != "compact"]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="DIR", help="for the checkpoints, their scores and tables.md")
+    add_data_folder_argument(parser)
+    add("--datasets", nargs="*", choices=KNOWN_SETS, default=list(KNOWN_SETS), help="run only these; none just prints")
+    add("--methods", nargs="*", choices=METHODS, default=METHODS, help="run only these")
+    add_device_argument(parser)
+
+    add = parser.add_argument_group("budget", "The same for every method, and kept in the folder.").add_argument
+    add("--preset", choices=PAPER_PRESETS, help="the published recipe, or the same with AdamW for short runs (paper)")
+    add("--steps", type=int, metavar="N", help="training steps of 128 images (the published 40 or 60 passes)")
+    add("--width", type=int, metavar="N", help="channels of the 24-layer networks' first blocks (64)")
+    add("--state", type=int, metavar="N", help="channels of every stem, state and baseline (64)")
+    add("--limit", type=int, metavar="N", help="test images of each set (all)")
+    add("--seed", type=int, metavar="N", help="fixes the first weights and every draw in training (0)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ..paper import reproduction, tables
+
+    given, folder = vars(arguments), arguments.out
+    asked = {entry.name: given[entry.name] for entry in fields(reproduction.Budget) if given[entry.name] is not None}
+    budget = reproduction.settle_budget(folder, asked)
+    runs = [each for each in reproduction.RUNS if each.dataset in arguments.datasets and each.arch in arguments.methods]
+    reproduction.reproduce(runs, budget, arguments.data, folder, arguments.device, say)
+    print(text := tables.as_markdown(reproduction.finished(folder), budget))
+    write_whole(folder / "tables.md", f"{text}\n".encode())
+    return 0

@@ -1,0 +1,1 @@
+"""The paper’s own networks, its baselines and its published figures."""
