@@ -5,39 +5,39 @@ from typing import Any
 
 import gradio as gr
 
-from ressdenet.settings import MAX_SEED, MAX_TRAJECTORIES, Settings, checked_number
+from ressdenet.settings import MAX_DIFFUSION, MAX_SEED, MAX_SOLVER_STEPS, MAX_TRAJECTORIES
 
-from .events import QUIET
+from .events import QUIET, Wiring
+from .parts import part, unseen
+from .setup import MAX_NOISE, Setup
 
-OPENING = Settings(missing_rate=0.7)
-MAX_NOISE = 0.3  # the most that the ConvCNP trained on
 SHORT_SEEDS = 100_000  # easy to read out to a class
 
 
-def add_controls() -> list[Any]:
-    """The controls, in the order of `read_controls`."""
-    missing = gr.Slider(
-        0, 100, round(100 * OPENING.missing_rate), step=1, label="Missing pixels (%)", buttons=[], elem_id="missing"
-    )
-    noise = gr.Slider(0, MAX_NOISE, OPENING.noise, step=0.01, label="Noise (σ)", buttons=[], elem_id="noise")
+def add_controls(opening: Setup, wiring: Wiring) -> dict[str, Any]:
+    """By their names in `Setup`."""
+    controls: dict[str, Any] = {}
+
+    def add(name: str, kind: Any, **options: Any) -> None:
+        controls[name] = wiring.translated(kind(value=getattr(opening, name), elem_id=name, min_width=0, **options))
+
+    def slider(name: str, label: str, low: float, high: float, step: float) -> None:
+        add(name, gr.Slider, label=label, minimum=low, maximum=high, step=step, buttons=[])
+
+    slider("missing", "Missing pixels (%)", 0, 100, 1)
+    slider("noise", "Noise (σ)", 0, MAX_NOISE, 0.01)
     with gr.Row(elem_id="switches"):
-        repair = gr.Checkbox(OPENING.repair, label="Repair", container=False, min_width=0, elem_id="repair")
-        new_draw = gr.Button("New random draw", size="sm", min_width=0, scale=2)
-    with gr.Accordion("Trajectories and seed", open=False, elem_id="sampling"), gr.Row():
-        trajectories = gr.Number(
-            OPENING.trajectories, label="Trajectories", minimum=1, maximum=MAX_TRAJECTORIES, min_width=0
-        )
-        seed = gr.Number(OPENING.seed, label="Seed", minimum=0, maximum=MAX_SEED, min_width=0)
+        add("repair", gr.Checkbox, label="Repair", container=False)
+        new_draw = wiring.translated(gr.Button("New random draw", size="sm", min_width=0, scale=2), "value")
+    with wiring.translated(gr.Accordion("Erase a pattern, or by hand", open=False, elem_id="erasing")):
+        part("erasers")
+    with wiring.translated(gr.Accordion("Trajectories, seed and solver", open=False, elem_id="sampling")):
+        with gr.Row():
+            add("trajectories", gr.Number, label="Trajectories", minimum=1, maximum=MAX_TRAJECTORIES)
+            add("seed", gr.Number, label="Seed", minimum=0, maximum=MAX_SEED)
+        slider("diffusion", "Diffusion × (0 is an ODE)", 0, MAX_DIFFUSION, 0.1)
+        slider("steps", "Solver steps", 1, MAX_SOLVER_STEPS, 1)
 
-    new_draw.click(lambda: secrets.randbelow(SHORT_SEEDS), None, seed, **QUIET)
-    return [missing, noise, repair, trajectories, seed]
-
-
-def read_controls(missing_percent: Any, noise: Any, repair: Any, trajectories: Any, seed: Any) -> Settings:
-    return Settings(
-        checked_number("Missing pixels (%)", missing_percent, 0, 100) / 100,
-        checked_number("The noise level", noise, 0, MAX_NOISE),
-        repair,
-        trajectories,
-        seed,
-    )
+    unseen("unfolding")
+    new_draw.click(lambda: secrets.randbelow(SHORT_SEEDS), None, controls["seed"], **QUIET)
+    return controls

@@ -1,6 +1,6 @@
 """The models and test sets that a server offers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import count
@@ -14,23 +14,28 @@ from ressdenet.known_sets import KNOWN_SETS
 from .choice import Models
 
 
-def load_models(checkpoints: Sequence[str]) -> dict[str, ressdenet.Model]:
-    """The bundled models, then the given ones, each named after its file. A name that is taken gets a number."""
-    models = {name: ressdenet.load(name) for name in ressdenet.BUNDLED_MODELS}
+def name_checkpoints(checkpoints: Sequence[str]) -> dict[str, str]:
+    """The user's own, each named after its file. A name that is taken gets a number."""
+    named: dict[str, str] = {}
     for path in dict.fromkeys(checkpoints):
         if path not in ressdenet.BUNDLED_MODELS:
-            model, stem = ressdenet.load(path), model_name(path)
-            name = next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in models)
-            model.card = replace(model.card, name=name, title=name)
-            models[name] = model
+            stem, taken = model_name(path), {*ressdenet.BUNDLED_MODELS, *named}
+            named[next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)] = path
+    return named
+
+
+def load_models(own: Mapping[str, str]) -> dict[str, ressdenet.Model]:
+    models = {name: ressdenet.load(name) for name in ressdenet.BUNDLED_MODELS}
+    for name, path in own.items():
+        models[name] = ressdenet.load(path)
+        models[name].card = replace(models[name].card, name=name, title=name)
     return models
 
 
-def opening_model(models: Models, checkpoints: Sequence[str]) -> str:
+def opening_model(own: Mapping[str, str], checkpoints: Sequence[str]) -> str:
     """The first one asked for."""
-    if not checkpoints:
-        return "mnist"
-    return checkpoints[0] if checkpoints[0] in ressdenet.BUNDLED_MODELS else list(models)[len(ressdenet.BUNDLED_MODELS)]
+    first = checkpoints[0] if checkpoints else "mnist"
+    return first if first in ressdenet.BUNDLED_MODELS else next(iter(own))
 
 
 def load_test_sets(models: Models, asked_for: Path | None, download: bool) -> dict[str, Dataset]:

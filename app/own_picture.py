@@ -11,9 +11,9 @@ from ressdenet import InputError
 from ressdenet.pictures import decode_picture, open_picture
 from ressdenet.settings import checked_crop
 
-from .choice import Choice, Models, choose
+from .choice import Caption, Choice, Models, choose
 from .panels import data_url
-from .style import static
+from .parts import part, unseen
 from .uploads import STATED_MINUTES, is_upload
 
 PREVIEW_SIDE = 360
@@ -26,30 +26,16 @@ def upload_box() -> tuple[gr.File, gr.HTML]:
     Not gr.Image, which decodes the file before we can, and flattens transparency.
     """
     box = gr.File(label="Picture", show_label=False, elem_id="upload")
-    cropper = gr.HTML(
-        "",
-        html_template=static("crop.html"),
-        js_on_load=static("crop.js"),
-        apply_default_css=False,
-        elem_id="crop",
-        upload="{}",
-    )
-    gr.HTML(html_template=static("upload.html"), js_on_load=None, apply_default_css=False, minutes=STATED_MINUTES)
+    cropper = part("crop", "crop", elem_id="crop", upload="{}")
+    part("upload", minutes=STATED_MINUTES)
     return box, cropper
 
 
 def paste_box() -> gr.File:
     """An unseen upload box for pasted pictures. The visible one exists only once its tab has been opened."""
     with gr.Column(elem_id="paste"):
-        gr.HTML(js_on_load=static("paste.js"))
+        unseen("paste")
         return gr.File(label="Pasted picture")
-
-
-def drawing_pad() -> gr.HTML:
-    """Its value is the drawing as a PNG data URL, or empty."""
-    return gr.HTML(
-        "", html_template=static("pad.html"), js_on_load=static("pad.js"), apply_default_css=False, elem_id="pad"
-    )
 
 
 def name_of(upload: Upload) -> str:
@@ -59,7 +45,7 @@ def name_of(upload: Upload) -> str:
 def from_upload(upload: Upload, models: Models) -> tuple[Choice, dict[str, Any]]:
     """The choice, and the cropper's update."""
     picture = open_picture(upload["path"])
-    choice = choose(picture, models, f"Your picture · {name_of(upload)}")
+    choice = choose(picture, models, Caption("Your picture · {name}", texts={"name": name_of(upload)}))
     scale = PREVIEW_SIDE / max(picture.size)
     width, height = (max(1, round(scale * side)) for side in picture.size)
     preview = data_url(picture.resize((width, height), reducing_gap=2), "JPEG")
@@ -75,15 +61,18 @@ def from_crop(upload: Upload | None, edges: str, models: Models) -> Choice:
     except (AttributeError, ValueError):
         numbers = []
     crop = checked_crop(numbers)
-    caption = f"Your picture{'' if crop == (0, 0, 1, 1) else ', cropped'} · {name_of(upload)}"
+    whole = crop == (0, 0, 1, 1)
+    caption = Caption(
+        "Your picture · {name}" if whole else "Your picture, cropped · {name}", texts={"name": name_of(upload)}
+    )
     return choose(open_picture(upload["path"], crop), models, caption)
 
 
 def from_drawing(drawing: str, models: Models) -> Choice:
     if not drawing:
-        return Choice({}, "The pad is empty.")
+        return Choice({}, Caption("The pad is empty."))
     try:
         content = base64.b64decode(drawing.removeprefix("data:image/png;base64,"), validate=True)
     except (AttributeError, ValueError) as error:
         raise InputError("The drawing is not a PNG picture.") from error
-    return choose(decode_picture(content), models, "Your drawing")
+    return choose(decode_picture(content), models, Caption("Your drawing"))

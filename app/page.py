@@ -1,41 +1,45 @@
-"""The page: its layout, and the one live event that redraws the result."""
+"""The page's layout. `live.py` keeps the result up to date, and `restoring.py` sets many controls at once."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import fields
 
 import gradio as gr
 
-from ressdenet import InputError
 from ressdenet.datasets import Dataset
+from ressdenet.views.language import ENGLISH
 
 from .api import add_predict_endpoint
-from .choice import Choice, Models
-from .controls import OPENING, add_controls, read_controls
-from .events import PREDICTING, QUIET, model_named, reporting_errors
+from .choice import Models
+from .controls import add_controls
+from .events import Wiring
 from .gallery import Shelf
 from .guards import GuardedBlocks
-from .result import frame, result_view, second_opinion
+from .lessons import LESSONS
+from .links import starting_point
+from .live import wire_result
+from .parts import dictionary, part, relay, unseen
+from .restoring import wire_restoring
+from .result import Views, result_view
+from .scene import Scene
+from .scores import Scores
+from .setup import Setup
 from .sources import add_sources
-from .style import static
 from .uploads import LIFE_SECONDS, SWEEP_SECONDS
 
-OPENING_TILES = {"mnist": 1}  # else the first
+RELAYED = ("pattern", "erased", "tab", "lesson", "lang")
 
 
-def build_page(models: Models, test_sets: Mapping[str, Dataset], opening_model: str) -> gr.Blocks:
+def build_page(
+    models: Models, test_sets: Mapping[str, Dataset], scores: Scores, opening_model: str, room_host: str = ""
+) -> gr.Blocks:
+    """`room_host` is this computer's address on the local network, for links that the teacher passes on."""
     shelf = Shelf(models, test_sets)
-    opening = shelf.choose(shelf.galleries[opening_model][OPENING_TILES.get(opening_model, 0)].key)
-
-    def redraw(name: str, chosen: Choice, *values: Any) -> str | dict[str, Any]:
-        if None in values:  # a field that is being typed in
-            return gr.skip()
-        return frame(model_named(name, models), chosen, read_controls(*values))
-
-    def compare(name: str, chosen: Choice, *values: Any) -> dict[str, Any]:
-        try:
-            return gr.update(opinion=second_opinion(model_named(name, models), chosen, read_controls(*values)))
-        except InputError:  # `redraw` has already said what is wrong
-            return gr.skip()
+    opening, views = starting_point(shelf, opening_model), Views(shelf, scores)
+    first = Scene(models[opening_model], shelf.choose(f"{opening_model}/{opening.picture}"), opening)
+    lessons = [
+        {"number": number, "title": each.title, "question": each.question, "answer": each.answer}
+        for number, each in LESSONS.items()
+    ]
 
     page = GuardedBlocks(
         title="ResSDE-Net",
@@ -44,26 +48,24 @@ def build_page(models: Models, test_sets: Mapping[str, Dataset], opening_model: 
         delete_cache=(SWEEP_SECONDS, LIFE_SECONDS),
     )
     with page:
-        choice = gr.State(opening)
-        gr.HTML(static("header.html"), apply_default_css=False, js_on_load=None, elem_id="masthead")
+        controls = {name: relay(name, getattr(opening, name)) for name in RELAYED}
+        wiring, words = Wiring(controls["lang"]), unseen("dictionary", dictionary(ENGLISH))
+        choice = gr.State(first.choice)
+        part("header", "header", elem_id="masthead", lessons=lessons, host=room_host)
         with gr.Row(elem_id="workspace"):
             with gr.Column(elem_id="controls", min_width=0):
                 with gr.Column(elem_classes="card", min_width=0):
-                    _heading(1, "Pick a model and picture")
-                    model = add_sources(shelf, opening_model, choice)
+                    part("heading", number=1, words="Pick a model and picture")
+                    model = add_sources(shelf, opening_model, choice, wiring)
                 with gr.Column(elem_classes="card", min_width=0):
-                    _heading(2, "Damage it")
-                    controls = add_controls()
-            # Computing the opening example here also warms the model up.
-            view = result_view(models[opening_model], opening, OPENING)
+                    part("heading", number=2, words="Damage it")
+                    damage = add_controls(opening, wiring)
+            view = result_view(views, first)  # computing the opening example also warms the model up
 
-        inputs = [model, choice, *controls]
-        triggers = [choice.change, *(control.change for control in controls)]
-        gr.on(triggers, reporting_errors(redraw), inputs, view, **QUIET, **PREDICTING)
-        view.rest(compare, inputs, view, **QUIET, **PREDICTING)
+        by_name = {"model": model, "picture": choice, **damage, **controls}
+        in_order = {entry.name: by_name[entry.name] for entry in fields(Setup)}
+        wire_result(view, views, in_order, wiring)
+        wire_restoring(page, shelf, opening, in_order, wiring)
+        wiring.follow_the_language(words, dictionary)
         add_predict_endpoint(models)
     return page
-
-
-def _heading(step: int, text: str) -> None:
-    gr.HTML(f'<h2><span class="step">{step}</span>{text}</h2>', apply_default_css=False, js_on_load=None)

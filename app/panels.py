@@ -1,38 +1,17 @@
-"""Pictures as the browser is sent them: above all the row of four, as RGBA pixels."""
+"""Pictures as the browser is sent them."""
 
 import base64
 import io
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from matplotlib.colors import to_hex
 from PIL import Image
-from plotly.colors import hex_to_rgb, sequential
 
-from ressdenet import Prediction
-from ressdenet.prediction import Floats
+from ressdenet.views.painting import STD_RAMP, Pixels
 
-Pixels = NDArray[np.uint8]  # (H, W, 4)
+STD_RAMP_CSS = ", ".join(to_hex(STD_RAMP(stop)) for stop in np.linspace(0, 1, 10))
 SURROUND = (128, 128, 128, 255)
-
-# One fixed scale for every picture. It is a square root because SVHN's deviations are a tenth of MNIST's.
-STD_TOP = 0.4
-STD_TICKS = ["0", f"{STD_TOP / 4:g}", f"{STD_TOP:g}"]
-STD_RAMP_CSS = ", ".join(sequential.Magma)
-_STD_RAMP = np.array([hex_to_rgb(colour) for colour in sequential.Magma]) / 255
-
-
-def paint(prediction: Prediction) -> dict[str, Pixels]:
-    """Missing pixels are transparent, so that the hatching behind them shows."""
-    position = np.sqrt(prediction.reconstruction_std.mean(2) / STD_TOP)
-    stops = np.linspace(0, 1, len(_STD_RAMP))
-    heat = np.stack([np.interp(position, stops, channel) for channel in _STD_RAMP.T], 2).astype(np.float32)
-    return {
-        "given": as_rgba(prediction.image),
-        "damaged": as_rgba(prediction.damaged, prediction.mask),
-        "reconstruction": as_rgba(prediction.reconstruction),
-        "spread": as_rgba(heat, prediction.settings.repair),
-    }
 
 
 def encode(pixels: Pixels) -> dict[str, Any]:
@@ -47,9 +26,3 @@ def encode(pixels: Pixels) -> dict[str, Any]:
 def data_url(picture: Image.Image, kind: str = "PNG") -> str:
     picture.save(content := io.BytesIO(), kind)
     return f"data:image/{kind.lower()};base64,{base64.b64encode(content.getvalue()).decode()}"
-
-
-def as_rgba(image: Floats, opaque: NDArray[np.bool_] | bool = True) -> Pixels:
-    rgba = np.empty((*image.shape[:2], 4), np.float32)
-    rgba[..., :3], rgba[..., 3] = image, opaque
-    return (255 * rgba).round().astype(np.uint8)

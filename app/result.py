@@ -1,82 +1,110 @@
-"""The result view: one component that is sent one JSON frame per prediction, and only draws it."""
+"""The result view: one component that is sent JSON, and only draws it."""
 
 import json
-from dataclasses import asdict, astuple, replace
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
 import gradio as gr
 
-from ressdenet import Model, Prediction
-from ressdenet.settings import Settings
+from ressdenet import Prediction
+from ressdenet.views import marks, painting, sentences
 
-from . import charts, panels, sentences
-from .choice import Choice
-from .style import static
+from . import charts, panels
+from .comparison import Comparison
+from .gallery import Shelf
+from .links import as_query
+from .measured import measured
+from .parts import part
+from .playback import playback
+from .scene import Scene
+from .scores import Scores
+from .setup import BRUSH_GRID
+from .sweep import sweep
 
 PLOTLY_ROUTE = f"plotly-{version('plotly')}.min.js"
+SCRIPTS = ("plots", "pen", "brush", "playback", "comparison", "threshold", "result")
+DETAILS_KEPT = 256
 
 
-def result_view(model: Model, choice: Choice, settings: Settings) -> gr.HTML:
-    """Its `rest` event fires once frames stop coming; answer it in the `opinion` prop."""
-    return gr.HTML(
-        frame(model, choice, settings),
-        html_template=static("result.html"),
-        js_on_load=static("result.js"),
-        head=f'<script src="{PLOTLY_ROUTE}"></script>',
-        apply_default_css=False,
-        elem_id="result",
-        opinion=second_opinion(model, choice, settings),
-        ramp=panels.STD_RAMP_CSS,
-        ticks=panels.STD_TICKS,
-    )
+class Views:
+    def __init__(self, shelf: Shelf, scores: Scores) -> None:
+        self.shelf, self.scores = shelf, scores
+        slow = {"sweep": sweep, "compare": Comparison(shelf.models, scores)}
+        self._work_out = lambda scene: _as_json(
+            {"key": scene.detail_key, scene.setup.tab: slow[scene.setup.tab](scene)}
+        )
+        self._kept = lru_cache(DETAILS_KEPT)(self._work_out)
 
-
-def frame(model: Model, choice: Choice, settings: Settings) -> str:
-    shown: dict[str, Any] = {"key": _key(model, choice, settings), "tile": choice.tile}
-    if not choice.pixels:
-        texts = {"caption": choice.caption, "verdict": "No picture", "sentence": "Draw a digit on the pad."}
-        return json.dumps(shown | {"verdict": "none", "texts": texts})
-    prediction = _predict(model, choice, settings)
-    return json.dumps(
-        shown
-        | {
+    def frame(self, scene: Scene) -> str:
+        """All that follows a slider live. Only the open tab's charts are computed."""
+        t, setup = scene.t, scene.setup
+        texts = {"caption": scene.choice.caption(t)}
+        shown: dict[str, Any] = {
+            "key": scene.key(),
+            "opinionKey": _opinion_key(scene),
+            "tile": scene.choice.tile,
+            "query": as_query(setup, self.shelf),
+        }
+        if setup.tab == "results":
+            shown["results"] = measured(scene.model, self.scores, t)
+        if not scene.choice.pixels:
+            texts |= {"verdict": t("No picture"), "sentence": t("Draw a digit on the pad.")}
+            return _as_json(shown | {"verdict": "none", "texts": texts})
+        prediction = scene.predict()
+        shown |= {
             "verdict": prediction.verdict,
-            "texts": {"caption": choice.caption, **sentences.describe(prediction)},
-            "panels": {name: panels.encode(pixels) for name, pixels in panels.paint(prediction).items()},
-            "charts": charts.draw(prediction),
-            "meters": _meters(prediction),
-        },
-        separators=(",", ":"),
+            "texts": texts | sentences.describe(prediction, t),
+            "panels": {name: panels.encode(pixels) for name, pixels in painting.paint(prediction).items()},
+        }
+        return _as_json(shown | _for_the_tab(prediction, scene))
+
+    def detail(self, scene: Scene) -> str:
+        """The sweep or the comparison. A class that follows one lesson shares the work; own pictures are not kept."""
+        if not (scene.detail_key and scene.choice.pixels):
+            return "{}"
+        return self._kept(scene) if scene.choice.tile else self._work_out(scene)
+
+
+def result_view(views: Views, scene: Scene) -> gr.HTML:
+    """Once frames stop coming, answer its `rest` event in the `opinion` prop, and its `wonder` event in `detail`."""
+    return part(
+        "result",
+        *SCRIPTS,
+        value=views.frame(scene),
+        head=f'<script src="{PLOTLY_ROUTE}"></script>',
+        elem_id="result",
+        opinion=second_opinion(scene),
+        detail="{}",
+        ramp=panels.STD_RAMP_CSS,
+        ticks=painting.STD_TICKS,
+        grid=BRUSH_GRID,
     )
 
 
-def second_opinion(model: Model, choice: Choice, settings: Settings) -> str:
-    """The same damage with the repair switched the other way. Its key ties it to its frame."""
-    opinion: dict[str, Any] = {"key": _key(model, choice, settings), "verdict": "none", "answer": "", "reason": ""}
-    if choice.pixels and (settings.missing_rate or settings.noise):
-        other = _predict(model, choice, replace(settings, repair=not settings.repair))
-        opinion |= {"verdict": other.verdict, "panel": panels.encode(panels.as_rgba(other.reconstruction))}
-        opinion |= sentences.compare(other)
-    elif choice.pixels:
-        opinion["reason"] = "Nothing is damaged, so repair makes no difference."
-    return json.dumps(opinion)
+def second_opinion(scene: Scene) -> str:
+    """The same damage with the repair switched the other way. Its key ties it to its frames."""
+    opinion: dict[str, Any] = {"key": _opinion_key(scene), "verdict": "none", "answer": "", "reason": ""}
+    if scene.choice.pixels and scene.is_damaged:
+        other = scene.predict(repair=not scene.setup.repair)
+        opinion |= {"verdict": other.verdict, "panel": panels.encode(painting.as_rgba(other.reconstruction))}
+        opinion |= sentences.compare(other, scene.t)
+    elif scene.choice.pixels:
+        opinion["reason"] = scene.t("Nothing is damaged, so repair makes no difference.")
+    return _as_json(opinion)
 
 
-def _predict(model: Model, choice: Choice, settings: Settings) -> Prediction:
-    return model.predict(choice.pixels[model.card.name], **asdict(settings))
+def _for_the_tab(prediction: Prediction, scene: Scene) -> dict[str, Any]:
+    if scene.setup.tab == "answer":
+        return {"charts": charts.draw(prediction, scene.t), "meters": marks.meters(prediction)}
+    if scene.setup.tab == "play":
+        return {"play": playback(prediction, scene.t)}
+    return {"detailKey": scene.detail_key, "missing": scene.setup.missing}
 
 
-def _key(model: Model, choice: Choice, settings: Settings) -> str:
-    return "/".join(map(str, (choice.identity, model.card.name, *astuple(settings))))
+def _opinion_key(scene: Scene) -> str:
+    return scene.key(tab="answer")
 
 
-def _meters(prediction: Prediction) -> dict[str, float]:
-    """Each as a share of its scale."""
-    most_entropy = prediction.card.most_entropy
-    return {
-        "aleatoric": prediction.aleatoric / most_entropy,
-        "epistemic": prediction.epistemic / most_entropy,
-        "strangeness": prediction.strangeness,
-        "threshold": prediction.unfamiliar_above,
-    }
+def _as_json(content: dict[str, Any]) -> str:
+    return json.dumps(content, separators=(",", ":"))

@@ -2,11 +2,13 @@
 
 import argparse
 import os
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
 import gradio as gr
 import torch
+from gradio.utils import get_space
 from starlette.middleware import Middleware
 from starlette.responses import FileResponse
 from starlette.routing import Route
@@ -16,28 +18,37 @@ from ressdenet.datasets import DEFAULT_DATA
 from ressdenet.pictures import MAX_FILE_BYTES
 
 from .guards import Gate
-from .offer import load_models, load_test_sets, opening_model
+from .offer import load_models, load_test_sets, name_checkpoints, opening_model
 from .page import build_page
+from .parts import STATIC
 from .result import PLOTLY_ROUTE
-from .style import STATIC, THEME, page_css
+from .room import room_addresses
+from .scores import Scores
+from .style import THEME, page_css
 from .uploads import start_sweeping, use_own_folder
 
+EVERYONE = "0.0.0.0"
 QUEUE_SIZE = 256
 SESSIONS = 1000  # the longest idle is forgotten first
 # Gradio would summarise its last 10,000 events with pandas after each new one, and so get slower with use.
 NO_EVENT_HISTORY = {"GRADIO_ANALYTICS_MAX_EVENTS": "1", "GRADIO_ANALYTICS_CACHE_FREQUENCY": str(2**62)}
 
 
-def read_options() -> argparse.Namespace:
+def read_options(arguments: Sequence[str] | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Serve the ResSDE-Net page.")
     parser.add_argument(
         "--model", nargs="+", action="extend", default=[], metavar="CHECKPOINT", help="show beside the bundled models"
     )
     parser.add_argument("--data", type=Path, help=f"a folder of NAME_test.npz files to browse ({DEFAULT_DATA})")
     parser.add_argument("--download", action="store_true", help="download the test sets that the folder lacks")
-    parser.add_argument("--host", help="the address to bind (GRADIO_SERVER_NAME, else 127.0.0.1)")
+    parser.add_argument(
+        "--scores", type=Path, metavar="DIR", help="what `ressdenet evaluate --out` wrote for your checkpoints"
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--lan", action="store_true", help="serve everyone on the local network, and print the address")
+    where.add_argument("--host", help="the address to bind (GRADIO_SERVER_NAME, else 127.0.0.1)")
     parser.add_argument("--port", type=int, help="the port (GRADIO_SERVER_PORT, else the first free one from 7860)")
-    return parser.parse_args()
+    return parser.parse_args(arguments)
 
 
 def create_page(options: argparse.Namespace) -> gr.Blocks:
@@ -45,20 +56,20 @@ def create_page(options: argparse.Namespace) -> gr.Blocks:
     os.environ.update(NO_EVENT_HISTORY)
     use_own_folder()
     try:
-        models = load_models(options.model)
+        models = load_models(own := name_checkpoints(options.model))
+        scores, room_host = Scores(own, options.scores), room_addresses()[0] if options.lan else ""
         test_sets = load_test_sets(models, options.data, options.download)
     except ressdenet.InputError as error:
         raise SystemExit(f"ressdenet: {error}") from error
-    return build_page(models, test_sets, opening_model(models, options.model)).queue(
-        max_size=QUEUE_SIZE, api_open=False
-    )
+    page = build_page(models, test_sets, scores, opening_model(own, options.model), room_host)
+    return page.queue(max_size=QUEUE_SIZE, api_open=False)
 
 
 def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
     plotly_js = str(files("plotly") / "package_data" / "plotly.min.js")
     start_sweeping(use_own_folder())
     page.launch(
-        server_name=options.host,
+        server_name=options.host or (EVERYONE if options.lan or get_space() else None),
         server_port=options.port,
         theme=THEME,
         css=page_css(),
@@ -68,9 +79,14 @@ def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
         run_history=False,  # it would store every slider step in the browser
         enable_monitoring=False,
         ssr_mode=False,
+        pwa=False,
+        prevent_thread_lock=True,
         state_session_capacity=SESSIONS,
         app_kwargs={
             "routes": [Route(f"/{PLOTLY_ROUTE}", lambda _: FileResponse(plotly_js))],
             "middleware": [Middleware(Gate)],
         },
     )
+    for number, address in enumerate(room_addresses() if options.lan else []):
+        print(f"{'  or' if number else '* In the room, open'}: http://{address}:{page.server_port}", flush=True)
+    page.block_thread()

@@ -1,69 +1,77 @@
 """Step 1 of the page: the model, and the tabs that a picture comes from."""
 
-from dataclasses import replace
 from typing import Any
 
 import gradio as gr
 
-from .choice import Choice
-from .events import CHOOSING, QUIET, model_named, reporting_errors
+from ressdenet import InputError
+from ressdenet.views.language import ENGLISH, Language
+
+from .choice import Choice, model_named
+from .events import Wiring, warn
 from .gallery import Shelf, show_tiles, tile_grid
-from .own_picture import Upload, drawing_pad, from_crop, from_drawing, from_upload, paste_box, upload_box
+from .own_picture import Upload, from_crop, from_drawing, from_upload, paste_box, upload_box
+from .parts import part
 
 
-def add_sources(shelf: Shelf, first_model: str, choice: gr.State) -> gr.Radio:
+def add_sources(shelf: Shelf, first_model: str, choice: gr.State, wiring: Wiring) -> gr.Radio:
     """Lay out the controls that set `choice`, and return the one that names the model."""
     models = shelf.models
     titles = [(model.card.title, name) for name, model in models.items()]
     model = gr.Radio(titles, value=first_model, label="Model", show_label=False, container=False, elem_id="model")
     with gr.Tabs(elem_id="sources"):
-        with gr.Tab("Gallery"):
-            gallery = tile_grid(shelf.galleries[first_model], "gallery")
-        with gr.Tab("Upload"):
+        with wiring.translated(gr.Tab("Gallery")):
+            gallery = tile_grid(shelf.galleries[first_model], ENGLISH, "gallery")
+        with wiring.translated(gr.Tab("Upload")):
             upload, cropper = upload_box()
-        with gr.Tab("Draw"):
-            pad = drawing_pad()
+        with wiring.translated(gr.Tab("Draw")):
+            pad = part("pad", "pen", "pad", elem_id="pad")  # its value is the drawing as a PNG data URL, or empty
         grids = [gallery]
         if shelf.test_sets:
-            with gr.Tab("Test set"):
-                grids.append(_add_test_set_browser(shelf, first_model, model))
+            with wiring.translated(gr.Tab("Test set")):
+                grids.append(_add_test_set_browser(shelf, first_model, model, wiring))
     pasted, last_upload = paste_box(), gr.State()
 
-    def switch_model(name: str, current: Choice) -> tuple[dict[str, Any], Choice]:
-        """A visitor's own picture stays. The choice is always a new one, because its change is what redraws."""
+    def show_gallery(name: str, t: Language) -> dict[str, Any]:
         model_named(name, models)
-        tiles = shelf.galleries[name]
-        return show_tiles(tiles), replace(current) if current.tile is None else shelf.choose(tiles[0].key)
+        return show_tiles(shelf.galleries[name], t)
 
-    def take_upload(file: Upload | None) -> tuple[Any, ...]:
+    def take_upload(file: Upload | None, t: Language) -> tuple[Any, ...]:
         """The box is emptied either way, ready for the next file."""
-        read = file and reporting_errors(from_upload, title="Cannot use that file")(file, models)
-        return (*read, file, None) if isinstance(read, tuple) else (gr.skip(), gr.skip(), gr.skip(), None)
+        try:
+            if file:
+                return *from_upload(file, models), file, None
+        except InputError as error:
+            warn(error, t)
+        return gr.skip(), gr.skip(), gr.skip(), None
 
-    def take_crop(file: Upload | None, edges: str) -> Choice:
+    def take_crop(file: Upload | None, edges: str, _: Language) -> Choice:
         return from_crop(file, edges, models)
 
-    def take_drawing(data_url: str) -> Choice:
+    def take_drawing(data_url: str, _: Language) -> Choice:
         return from_drawing(data_url, models)
 
-    model.change(reporting_errors(switch_model), [model, choice], [gallery, choice], **QUIET, **CHOOSING)
+    def take_tile(key: str, _: Language) -> Choice:
+        return shelf.choose(key)
+
+    wiring.on([model.change, wiring.language.change], show_gallery, [model], gallery)
     for box in (upload, pasted):
-        box.upload(take_upload, box, [choice, cropper, last_upload, box], **QUIET, **CHOOSING)
-    cropper.input(reporting_errors(take_crop), [last_upload, cropper], choice, **QUIET, **CHOOSING)
-    pad.input(reporting_errors(take_drawing), pad, choice, **QUIET, **CHOOSING)
+        wiring.on([box.upload], take_upload, [box], [choice, cropper, last_upload, box])
+    wiring.on([cropper.input], take_crop, [last_upload, cropper], choice)
+    wiring.on([pad.input], take_drawing, [pad], choice)
     for grid in grids:
-        grid.input(reporting_errors(shelf.choose), grid, choice, **QUIET, **CHOOSING)
+        wiring.on([grid.input], take_tile, [grid], choice)
     return model
 
 
-def _add_test_set_browser(shelf: Shelf, first_model: str, model: gr.Radio) -> gr.HTML:
-    grid = tile_grid(shelf.test_page(first_model, 1), "test-set")
+def _add_test_set_browser(shelf: Shelf, first_model: str, model: gr.Radio, wiring: Wiring) -> gr.HTML:
+    grid = tile_grid(shelf.test_page(first_model, 1), ENGLISH, "test-set")
     pages = max(shelf.page_count(name) for name in shelf.models)
-    page = gr.Slider(1, max(pages, 2), value=1, step=1, label="Page", buttons=[], elem_id="test-page")
+    page = wiring.translated(gr.Slider(1, max(pages, 2), 1, step=1, label="Page", buttons=[], elem_id="test-page"))
 
-    def turn_page(name: str, number: object) -> dict[str, Any]:
+    def turn_page(name: str, number: object, t: Language) -> dict[str, Any]:
         model_named(name, shelf.models)
-        return show_tiles(shelf.test_page(name, number)) if isinstance(number, int) else gr.skip()
+        return show_tiles(shelf.test_page(name, number), t) if isinstance(number, int) else gr.skip()
 
-    gr.on([page.change, model.change], reporting_errors(turn_page), [model, page], grid, **QUIET, **CHOOSING)
+    wiring.on([page.change, model.change, wiring.language.change], turn_page, [model, page], grid)
     return grid

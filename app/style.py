@@ -1,20 +1,12 @@
-"""The page's look. Blues always stand for classes; green, orange and magenta for the kinds of (un)certainty."""
-
-from pathlib import Path
+"""The page's look."""
 
 import gradio as gr
 
-STATIC = Path(__file__).parent / "static"
+from ressdenet.views.marks import COLOURS
 
-# From Paul Tol's colour-blind-safe schemes, mid-toned so that each reads on white and on near black.
-COLOURS = {
-    "leader": "#0077bb",
-    "runner-up": "#66ccee",
-    "other": "#999999",
-    "confident": "#009988",
-    "ambiguous": "#ee7733",
-    "unfamiliar": "#cc3399",
-}
+from .parts import static
+
+SHEETS = ("page", "header", "sources", "result", "tabs")
 
 # Sizes in rem, so that the controls grow with the page on a projector.
 THEME = gr.themes.Base(
@@ -36,10 +28,6 @@ THEME = gr.themes.Base(
 )
 
 
-def static(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
-
-
 def page_css() -> str:
     variables = "".join(f"--{meaning}: {colour};" for meaning, colour in COLOURS.items())
-    return "\n".join([f":root {{{variables}}}", *(static(f"{name}.css") for name in ("page", "sources", "result"))])
+    return "\n".join([f":root {{{variables}}}", *(static(f"{name}.css") for name in SHEETS)])

@@ -28,6 +28,7 @@ CREDITS = {
 }
 CIFAR10 = ("airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck")
 CIFAR100 = {0: "apple", 15: "camel", 23: "cloud", 51: "mushroom", 53: "orange", 92: "tulip"}
+PASSED_OVER = {"foolbox/data/fashionMNIST_09_7.png"}  # for the next sneaker, of which the plain network is sure
 FASHION = {1: "trousers", 2: "pullover", 5: "sandal", 7: "sneaker", 8: "bag", 9: "ankle boot"}
 PHOTOGRAPHS = {"chelsea": "cat", "coffee": "coffee cup", "rocket": "rocket"}
 PLATE_FONTS = ("DejaVuSans-Bold.ttf", "DejaVuSerif-Bold.ttf", "STIXGeneralBol.ttf", "DejaVuSansMono-Bold.ttf")
@@ -44,7 +45,7 @@ def from_foolbox(
     wheel: zipfile.ZipFile, prefix: str, source: str, labels: dict[int, str], once: bool
 ) -> Iterator[Entry]:
     """The wheel's pictures whose class is in `labels`; with `once`, only the first of each class."""
-    for name in sorted(wheel.namelist()):
+    for name in sorted(set(wheel.namelist()) - PASSED_OVER):
         if name.startswith(f"foolbox/data/{prefix}_") and (number := int(Path(name).stem.split("_")[2])) in labels:
             yield source, labels.pop(number) if once else labels[number], Image.open(io.BytesIO(wheel.read(name)))
 

@@ -21,7 +21,7 @@ def update(page: Page, number: int) -> float:
     percent, start = 1 + number * 37 % 99, time.perf_counter()
     page.fill("#missing input[type=number]", str(percent))
     page.wait_for_function(
-        "key => document.querySelector('.result').dataset.key.includes(key)", arg=f"/{percent / 100}/"
+        "key => document.querySelector('.result').dataset.key.includes(key)", arg=f"|mnist|{percent}|"
     )
     return time.perf_counter() - start
 

@@ -7,9 +7,10 @@ import plotly.graph_objects as go
 import torch
 
 import ressdenet
-from app import charts, panels, sentences
+from app import charts
 from ressdenet.paths import ASSETS
 from ressdenet.prepare import prepare
+from ressdenet.views import painting, sentences
 
 
 def main() -> None:
@@ -23,7 +24,7 @@ def main() -> None:
         figures = [
             go.Figure(figure).update_layout(meta=percent, height=220) for figure in charts.draw(prediction).values()
         ]
-        return [sentences.describe(prediction)["sentence"], *panels.paint(prediction).values(), *figures]
+        return [sentences.describe(prediction)["sentence"], *painting.paint(prediction).values(), *figures]
 
     with gr.Blocks(analytics_enabled=False) as page:
         model = gr.Radio([(model.card.title, name) for name, model in models.items()], value="mnist", elem_id="model")

@@ -22,12 +22,14 @@ from PIL import Image
 from ressdenet.card import Card
 from ressdenet.folders import load_class_folders
 from ressdenet.model import Model
+from ressdenet.training.batches import DeviceData
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.engine import Engine, Hardware, make_engine
-from ressdenet.training.loop import make_optimiser, make_step
+from ressdenet.training.loop import make_step
+from ressdenet.training.optimisers import make_optimiser
 from ressdenet.training.presets import make_recipe
 from ressdenet.training.run import first_card
-from ressdenet.training.stages import STAGES, DeviceData, Stage
+from ressdenet.training.stages import STAGES, Stage
 
 SHAPE = (32, 32, 3)
 MB = 10**6
@@ -53,7 +55,9 @@ def step_seconds(source: Source, preset: str, device: str) -> list[float]:
     """Of each stage, as a median over runs of five steps."""
     engine, seconds = make_engine(Hardware(device), 10_000, print), []
     for stage in stages_for(source, preset, engine):
-        step = engine.replayed(make_step(stage, make_optimiser(stage, engine), engine.scaler()))
+        step = engine.replayed(
+            make_step(stage, make_optimiser(stage.network, stage.optimisation, engine), engine.scaler())
+        )
         runs = timeit.repeat(lambda step=step: [step() for _ in range(5)][-1].tolist(), number=1, repeat=9)  # type: ignore[misc]
         seconds.append(statistics.median(runs[2:]) / 5)
     return seconds

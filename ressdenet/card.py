@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -66,6 +67,14 @@ class Card:
     def __post_init__(self) -> None:
         for example in self.examples:
             example.pixels(self.shape)  # a ValueError now, rather than in the page
+
+    @property
+    def training_budget(self) -> tuple[int, int] | None:
+        """The classifier's steps, and its images in each. The bundled models say so only in their account."""
+        if self.recipe:
+            return self.recipe["classifier_steps"], self.recipe["classifier_batch"]
+        found = re.search(r"classifier took ([\d,]+) steps of (\d+)", self.training)
+        return (int(found[1].replace(",", "")), int(found[2])) if found else None
 
     @property
     def most_entropy(self) -> float:

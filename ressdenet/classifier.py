@@ -29,6 +29,7 @@ class Classifier(nn.Module, ABC):
     """Images in, probabilities per sample out. Subclasses are built as `cls(channels, classes, **options)`."""
 
     steps = 0  # of its solver, if it has one
+    distinct_samples: int | None = None  # if it has only so many to give, and then repeats them
 
     @abstractmethod
     def forward(self, images: Tensor, samples: int, generator: torch.Generator, solver: Solver = AS_TRAINED) -> Samples:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import torch
@@ -35,6 +36,7 @@ ARCHITECTURES: dict[str, type[Classifier]] = {
     "psgld": baselines.Langevin,
 }
 Repairer = Callable[[Damaged], Reconstruction]
+SWEEP_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 1.0)  # close where answers change
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,13 @@ class Model(nn.Module):
             reconstruction=_only_image(stages.reconstruction.mean),
             reconstruction_std=_only_image(stages.reconstruction.std),
         )
+
+    def sweep(
+        self, image: Picture, rates: Sequence[float] = SWEEP_RATES, crop: Sequence[float] | None = None, **options: Any
+    ) -> list[Prediction]:
+        """`predict` at each missing rate, with its other `options`. The picture is prepared once."""
+        pixels = prepare(image, self.card, crop)
+        return [self.predict(pixels, rate, **options) for rate in rates]
 
     def _checked_mask(self, mask: ArrayLike) -> Tensor:
         values, size = np.asarray(mask, object), self.card.shape[:2]  # as objects, rows may even be ragged

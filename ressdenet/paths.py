@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent
 
 # A wheel keeps app.py, app/, assets/ and checkpoints/ in bundled/, so that it installs no top-level `app`.
-ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 CHECKPOINTS = ROOT / "checkpoints"
 ASSETS = ROOT / "assets"

@@ -12,7 +12,8 @@ from .solver import Solver
 DEFAULT_TRAJECTORIES = 64
 MAX_TRAJECTORIES = 1024
 MAX_DIFFUSION = 10
-MAX_SOLVER_STEPS = 32
+MAX_SOLVER_STEPS = 64
+MAX_STEPS_IN_ALL = 16_384  # trajectories times solver steps
 MAX_SEED = 2**32 - 1  # PyTorch's CPU generator ignores higher bits
 
 
@@ -76,6 +77,7 @@ class Settings:
         self.diffusion = checked_number("The diffusion scale", self.diffusion, 0, MAX_DIFFUSION)
         if self.solver_steps is not None:
             self.solver_steps = checked_integer("The number of solver steps", self.solver_steps, 1, MAX_SOLVER_STEPS)
+            checked_integer("Trajectories × solver steps", self.trajectories * self.solver_steps, 1, MAX_STEPS_IN_ALL)
 
     @property
     def solver(self) -> Solver:

@@ -67,3 +67,32 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on PATH, or its path in CHROMIUM")
     with chromium() as running:
         yield running
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """Every test also checks that the page raised no error and asked nothing of another host."""
+    contexts, faults = [], []
+
+    def stay_local(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def opened(width=1280, height=720, url=server.url, query="", **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.route(lambda asked: not asked.startswith(url), stay_local)
+        page.goto(f"{url}/?{query}")
+        page.wait_for_selector(".result[data-key]")
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()

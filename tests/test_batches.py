@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 
 from ressdenet.damage import Damaged
 from ressdenet.training.augment import TONES
+from ressdenet.training.batches import augmented
 from ressdenet.training.draws import as_floats
-from ressdenet.training.loop import learning_rate
+from ressdenet.training.methods import disagreement
+from ressdenet.training.optimisers import Rate
 from ressdenet.training.outliers import KINDS, make_pool
 from ressdenet.training.random_damage import random_damage
 from ressdenet.training.recipe import Recipe
-from ressdenet.training.stages import augmented, beta_nll, disagreement
+from ressdenet.training.stages import beta_nll
 
 shapes = st.tuples(st.integers(8, 23), st.integers(8, 23), st.sampled_from([1, 3]))
 
@@ -97,5 +99,5 @@ def test_disagreement_is_mutual_information_with_a_finite_slope():
 
 
 def test_the_rate_warms_up_and_then_falls_to_nothing():
-    rates = [learning_rate(step, 1000, 2.0) for step in (0, 39, 500, 999)]
+    rates = [Rate(2.0).at(step, 1000) for step in (0, 39, 500, 999)]
     assert rates == pytest.approx([0.05, 2, 1, 0], abs=0.01)

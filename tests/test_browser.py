@@ -1,7 +1,5 @@
 """The page in Chromium, used as a person would."""
 
-import base64
-import io
 import sys
 
 import numpy as np
@@ -10,68 +8,12 @@ from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 import ressdenet
-from app import charts, sentences
 from benchmarks.harness import serving
 from ressdenet.training.data import Source
 from ressdenet.training.run import train
+from ressdenet.views import sentences
+from tests.browsing import expect_shown, text, type_missing, wait_for
 from tests.shapes import TINY
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture
-def open_page(browser, server):
-    """Every test also checks that the page raised no error and asked nothing of another host."""
-    contexts, faults = [], []
-
-    def stay_local(route):
-        faults.append(route.request.url)
-        route.abort()
-
-    def opened(width=1280, height=720, url=server.url, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.route(lambda asked: not asked.startswith(url), stay_local)
-        page.goto(url)
-        page.wait_for_selector("[data-chart=paths] svg")
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def page(open_page):
-    return open_page()
-
-
-def text(page, name):
-    return page.locator(f"[data-text={name}]")
-
-
-def panel(page, name):
-    url = page.locator(f"[data-panel={name}]").evaluate("canvas => canvas.toDataURL()")
-    return np.asarray(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))))
-
-
-def type_missing(page, percent):
-    page.fill("#missing input[type=number]", str(percent))
-
-
-def expect_shown(page, prediction):
-    """The page's words, pixels and histogram are those of the library's prediction."""
-    for name in ("damaged-note", "verdict", "sentence"):
-        expect(text(page, name)).to_have_text(sentences.describe(prediction)[name])
-    expect(page.locator(".opinion")).not_to_have_attribute("data-verdict", "waiting")  # by then all is drawn
-    np.testing.assert_array_equal(panel(page, "damaged")[..., 3] == 255, prediction.mask)
-    channels = prediction.card.shape[2]
-    np.testing.assert_allclose(panel(page, "reconstruction")[..., :channels], 255 * prediction.reconstruction, atol=1)
-    labels = [label for trace in charts.histogram(prediction)["data"] for label in trace.get("text", [])]
-    counts = page.locator("[data-chart=histogram] .textpoint").filter(has_not_text="class")
-    assert sorted(counts.all_text_contents()) == sorted(label for label in labels if label.isdigit())
 
 
 def draw(page, points):
@@ -87,8 +29,7 @@ def draw(page, points):
 def test_it_opens_on_a_finished_example_that_fits_the_screen(page, mnist, gallery):
     expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.7))
     expect(page.locator(".opinion")).to_contain_text("taught to distrust")
-    page.get_by_text("Trajectories and seed").click()
-    for selector in ("#sampling input >> nth=1", ".meters", "[data-chart=paths]"):
+    for selector in ("#sampling", ".meters", "[data-chart=paths]"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [1280, 720]
 
@@ -164,8 +105,8 @@ def test_updated_charts_look_as_if_drawn_afresh(page):
     expect(text(page, "caption")).to_contain_text("“5”")
     for percent in (88, 87, 10, 20, 85, 86, 96, 97, 100, 30):
         type_missing(page, percent)
-        page.wait_for_selector(f".result[data-key*='/mnist/{percent / 100}/']")
-        for chart in page.locator("[data-chart]").all():
+        wait_for(page, missing=percent)
+        for chart in page.locator("[data-tab=answer] [data-chart]").all():
             drawn, fresh = chart.evaluate(drawn_and_fresh)
             assert drawn == fresh != []
 
@@ -174,16 +115,16 @@ def test_every_control_reaches_the_model(page, mnist, gallery):
     type_missing(page, 35)
     page.fill("#noise input[type=number]", "0.2")
     page.get_by_label("Repair", exact=True).uncheck()
-    page.get_by_text("Trajectories and seed").click()
+    page.get_by_text("Trajectories, seed and solver").click()
     page.get_by_label("Trajectories", exact=True).fill("20")
     page.get_by_label("Seed").fill("123456")
-    page.wait_for_selector(".result[data-key$='/20/123456']")
+    wait_for(page, trajectories=20, seed=123456)
     expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.35, 0.2, repair=False, trajectories=20, seed=123456))
     expect(page.locator(".opinion")).to_contain_text("With repair")
 
     page.get_by_role("button", name="New random draw").click()
     expect(page.get_by_label("Seed")).not_to_have_value("123456")
-    page.wait_for_selector(f".result[data-key$='/20/{page.get_by_label('Seed').input_value()}']")
+    wait_for(page, seed=page.get_by_label("Seed").input_value())
 
 
 def test_both_ends_of_the_slider_and_a_value_beyond(page):
@@ -229,7 +170,7 @@ def test_cropping_by_mouse_and_by_keyboard(page, models, gallery, tmp_path):
     for _ in range(11):
         sheet.press("ArrowRight")
     expect(text(page, "sentence")).to_contain_text("“airplane”")
-    page.get_by_role("button", name="Reset").click()
+    page.get_by_role("button", name="Reset", exact=True).click()
     expect(text(page, "caption")).to_have_text(f"Your picture · {both.name}")
     expect_shown(page, models["cifar10"].predict(both, 0.7))
 

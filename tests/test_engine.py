@@ -8,7 +8,7 @@ import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
 
 from ressdenet.model import Model
-from ressdenet.training import engine, stages
+from ressdenet.training import batches, engine, stages
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.engine import Engine, GraphedStep, Hardware, make_engine
 from ressdenet.training.presets import make_recipe
@@ -59,7 +59,7 @@ def test_mixed_precision_gives_nearly_the_same_losses_and_gradients(data, precis
     recipe, results = make_recipe("quick", data, {"width": 4, "classifier_batch": 8, "convcnp_batch": 4}, 2), []
     for each in ("float32", precision):
         torch.manual_seed(0)
-        model, on_device = Model(first_card("m", "quick", data, recipe)), stages.DeviceData(data, torch.device("cpu"))
+        model, on_device = Model(first_card("m", "quick", data, recipe)), batches.DeviceData(data, torch.device("cpu"))
         running = Engine(torch.device("cpu"), each)
         losses = torch.cat([make(model, on_device, recipe, running).losses() for make in stages.STAGES.values()])
         losses.sum().backward()
@@ -70,21 +70,24 @@ def test_mixed_precision_gives_nearly_the_same_losses_and_gradients(data, precis
     assert torch.cosine_similarity(mixed_gradient, exact_gradient, 0) > 0.98
 
 
-@pytest.mark.parametrize("name", stages.STAGES)
-@pytest.mark.parametrize("tone", ["ink", "plate"])
-def test_a_step_stays_on_its_device_and_never_waits_for_a_value(data, monkeypatch, name, tone):
+@pytest.mark.parametrize(
+    ("name", "tone", "arch"),
+    [(name, tone, "compact") for name in stages.STAGES for tone in ("ink", "plate")]
+    + [("classifier", "none", arch) for arch in ("sde-net", "bottleneck24", "ensemble", "mc-dropout", "bbp")],
+)
+def test_a_step_stays_on_its_device_and_never_waits_for_a_value(data, monkeypatch, name, tone, arch):
     """Fake tensors have a device but no values, and a CUDA graph cannot record a step that reads one."""
     device = torch.device("cuda" if torch.backends.cuda.is_built() else "cpu")
-    recipe = make_recipe("quick", data, {"tone": tone, "flip": True})
-    monkeypatch.setattr(stages, "make_pool", lambda draw, *_: draw(4))
+    recipe = make_recipe("quick", data, {"tone": tone, "flip": True, "arch": arch, "solver_steps": 2})
+    monkeypatch.setattr(batches, "make_pool", lambda draw, *_: draw(4))
     monkeypatch.setattr(
-        stages, "_some", lambda rows, count: rows.index_select(0, torch.zeros(count, device=device).long())
+        batches, "_some", lambda rows, count: rows.index_select(0, torch.zeros(count, device=device).long())
     )
     with FakeTensorMode(allow_non_fake_inputs=True), torch.no_grad():
         with device:
             model = Model(first_card("m", "quick", data, recipe))
-        losses = stages.STAGES[name](model, stages.DeviceData(data, device), recipe, Engine(device)).losses()
-    assert (losses.device.type, len(losses)) == (device.type, len(stages.LOSS_PARTS[name]))
+        losses = stages.STAGES[name](model, batches.DeviceData(data, device), recipe, Engine(device)).losses()
+    assert (losses.device.type, len(losses)) == (device.type, len(stages.loss_parts(name, arch)))
 
 
 def test_each_call_of_a_graphed_step_does_the_work_once(monkeypatch):

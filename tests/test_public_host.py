@@ -71,7 +71,7 @@ def page_events(api):
 
 
 def redraw(api, session, missing_percent, trajectories=64):
-    values = ["mnist", None, missing_percent, 0, True, trajectories, 0]
+    values = ["mnist", None, missing_percent, 0, True, trajectories]
     return post(api, "queue/join", {"data": values, "fn_index": page_events(api)["redraw"], "session_hash": session})
 
 

@@ -1,14 +1,20 @@
 """Every way of starting the page."""
 
+import socket
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
+import psutil
 import pytest
 
+from app.room import room_addresses
 from benchmarks.harness import REPOSITORY, serving
+from ressdenet import InputError
 
 
 def assert_serves_a_finished_example(server):
@@ -48,3 +54,35 @@ def test_a_data_folder_without_data_is_refused(tmp_path):
     assert started.returncode == 1
     assert "add --download" in started.stderr
     assert "Traceback" not in started.stderr
+
+
+def test_one_flag_serves_the_room_and_prints_its_address(tmp_path):
+    """With a made-up network card, so that it passes on a machine that has none."""
+    start = (
+        "import runpy, sys, app.room; app.room.room_addresses = lambda: ['192.168.7.7']; "
+        f"sys.stdout = open({str(tmp_path / 'said')!r}, 'w'); runpy.run_path('app.py', run_name='__main__')"
+    )
+    with serving([sys.executable, "-c", start, "--lan"]) as server:
+        assert [link.laddr.ip for link in server.process.net_connections() if link.status == "LISTEN"] == ["0.0.0.0"]
+        assert '"host":"192.168.7.7"' in httpx.get(f"{server.url}/config", timeout=60).text
+        address, deadline = server.url.replace("127.0.0.1", "192.168.7.7"), time.monotonic() + 60
+        while f"In the room, open: {address}" not in (tmp_path / "said").read_text():
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+
+
+def test_the_rooms_address_is_that_of_a_running_network_card(monkeypatch):
+    cards = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "off": "192.168.9.9",
+        "none": "169.254.1.1",
+        "wifi": "10.0.0.5",
+    }
+    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "off") for name in cards})
+    assert room_addresses() == ["10.0.0.5", "172.17.0.1"]
+    del addresses["wifi"], addresses["docker0"]
+    with pytest.raises(InputError, match="on no network"):
+        room_addresses()

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app import charts, panels, sentences
+from app import charts, panels
+from ressdenet.views import painting, sentences
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,7 @@ def test_an_oblong_picture_is_not_stretched():
 
 
 def test_only_missing_pixels_are_transparent(split):
-    painted = panels.paint(split)
+    painted = painting.paint(split)
     np.testing.assert_array_equal(painted["damaged"][..., 3] == 255, split.mask)
     assert painted["reconstruction"][..., 3].min() == 255
 

@@ -1,12 +1,13 @@
 // Runs in gr.HTML, which provides element, props, trigger and watch. Everything drawn here is computed in Python.
 const REST_MILLISECONDS = 300;
-const TRACES_ONLY = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } }; // axes cost more than data
 const root = element.querySelector(".result");
 const all = (selector) => [...root.querySelectorAll(selector)];
-const charts = all("[data-chart]");
-const sizes = new Map();
-const outlines = new Map();
-let frame, restTimer, drawing;
+const tab = (name) => root.querySelector(`[data-tab=${name}]`);
+const plot = usePlots(all("[data-chart]"));
+const drawPlayback = usePlayback(tab("play"), plot);
+const drawResults = useResults(tab("results"), plot);
+const timers = {};
+let frame, drawnDetail;
 
 function drawPanel(canvas, panel) {
   canvas.width = panel?.width ?? 1; // also clears it
@@ -16,63 +17,57 @@ function drawPanel(canvas, panel) {
   canvas.getContext("2d").putImageData(new ImageData(rgba, panel.width), 0, 0);
 }
 
-function drawChart(chart) {
-  const figure = frame.charts?.[chart.dataset.chart];
-  const size = sizes.get(chart);
-  if (!figure || !size?.width) return;
-  const { width, height, scale, family } = size;
-  const margin = Object.fromEntries(Object.entries(figure.layout.margin).map(([side, gap]) => [side, gap * scale]));
-  const layout = { ...figure.layout, width, height, margin, font: { family, size: 12 * scale } };
-  // Only a full redraw changes the layout, or removes a trace that has become empty.
-  const outline = JSON.stringify([layout, figure.data.map((trace) => trace.x.length > 0)]);
-  if (outlines.get(chart) === outline) return Plotly.animate(chart, { data: figure.data }, TRACES_ONLY);
-  outlines.set(chart, outline);
-  return Plotly.react(chart, figure.data, layout, { staticPlot: true });
-}
-
-// One drawing at a time, each of the newest frame: Plotly would let a late animation overwrite a newer chart.
-function drawCharts() {
-  drawing = Promise.allSettled([drawing]).then(() => Promise.all(charts.map(drawChart)));
-  return drawing;
+function askAtRest(event, needed, milliseconds = REST_MILLISECONDS) {
+  clearTimeout(timers[event]);
+  if (needed) timers[event] = setTimeout(() => trigger(event), milliseconds);
 }
 
 function drawOpinion() {
   const opinion = JSON.parse(props.opinion);
   const aside = root.querySelector(".opinion");
-  const current = opinion.key === frame.key;
+  const current = opinion.key === frame.opinionKey;
   aside.dataset.verdict = current ? opinion.verdict : "waiting";
   aside.querySelector(".answer").textContent = current ? opinion.answer : "";
   aside.querySelector(".reason").textContent = current ? opinion.reason : "";
   drawPanel(aside.querySelector("canvas"), current ? opinion.panel : undefined);
-  clearTimeout(restTimer);
-  if (!current) restTimer = setTimeout(() => trigger("rest"), REST_MILLISECONDS);
+  askAtRest("rest", !current);
+}
+
+function drawDetail() {
+  const { key, sweep, compare } = JSON.parse(props.detail);
+  const waiting = Boolean(frame.detailKey) && key !== frame.detailKey;
+  const justOpened = !root.dataset.detail;
+  root.dataset.detail = frame.detailKey ? (waiting ? "waiting" : "current") : "";
+  askAtRest("wonder", waiting, justOpened ? 0 : REST_MILLISECONDS);
+  if (!frame.detailKey) return;
+  if (sweep) {
+    tab("sweep").querySelector(".about").textContent = sweep.note;
+    plot({ sweep: marked(sweep.chart, frame.missing) });
+  }
+  if (compare && key !== drawnDetail) drawComparison(tab("compare"), compare);
+  drawnDetail = key;
 }
 
 async function drawFrame() {
   frame = JSON.parse(props.value);
-  const { key } = frame;
-  const chartsDrawn = drawCharts();
+  const { key, query } = frame;
   root.dataset.verdict = frame.verdict;
-  document.body.dataset.shownTile = frame.tile ?? "";
+  Object.assign(document.body.dataset, { shownTile: frame.tile ?? "", query });
   for (const text of all("[data-text]")) text.textContent = frame.texts[text.dataset.text] ?? "";
   for (const canvas of all("[data-panel]")) drawPanel(canvas, frame.panels?.[canvas.dataset.panel]);
-  for (const meter of all("[data-meter]")) meter.style.width = `${100 * (frame.meters?.[meter.dataset.meter] ?? 0)}%`;
+  for (const meter of frame.meters ? all("[data-meter]") : []) {
+    meter.style.width = `${100 * frame.meters[meter.dataset.meter]}%`;
+  }
   drawOpinion();
-  await chartsDrawn;
-  root.dataset.key = key;
+  drawDetail();
+  drawPlayback(frame.play);
+  drawResults(frame.results);
+  await plot(frame.charts);
+  Object.assign(root.dataset, { key, drawn: query });
 }
 
-// Sizes are remembered, because reading one in mid-frame would make the browser lay the page out again.
-const resizes = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) {
-    const { fontSize, fontFamily } = getComputedStyle(target);
-    const [width, height] = [contentRect.width, contentRect.height].map(Math.floor);
-    sizes.set(target, { width, height, scale: parseFloat(fontSize) / 16, family: fontFamily });
-  }
-  drawCharts();
-});
-
+useBrush(root.querySelector(".surface"), props.grid);
 watch("value", drawFrame);
 watch("opinion", drawOpinion);
+watch("detail", drawDetail);
 drawFrame();
-charts.forEach((chart) => resizes.observe(chart));

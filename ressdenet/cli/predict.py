@@ -2,45 +2,86 @@
 
 import argparse
 import json
-from dataclasses import asdict
+import os
+from dataclasses import asdict, fields
+from pathlib import Path
 
 from ..checkpoint import load
 from ..errors import InputError
-from ..settings import DEFAULT_TRAJECTORIES, Settings, checked_crop
+from ..files import write_whole
+from ..patterns import PATTERNS, pattern_mask
+from ..prediction import Prediction
+from ..settings import DEFAULT_TRAJECTORIES, MAX_DIFFUSION, Settings, checked_crop
+from ..views.export import FIGURE_KINDS, as_bytes, kind_of
+from ..views.language import LANGUAGES
 from .common import add_model_argument, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE")
     add_model_argument(parser)
-    parser.add_argument("--missing-rate", type=float, default=0.0, help="share of pixels to hide, 0 to 1 (0)")
-    parser.add_argument("--noise", type=float, default=0.0, help="standard deviation of added noise, 0 to 1 (0)")
-    parser.add_argument("--no-repair", action="store_false", dest="repair", help="leave missing pixels black")
-    parser.add_argument("--trajectories", type=int, default=DEFAULT_TRAJECTORIES, help="SDE samples (%(default)s)")
-    parser.add_argument("--seed", type=int, default=0, help="fixes the damage and the trajectories (0)")
-    parser.add_argument(
+    rate = parser.add_mutually_exclusive_group()
+    rate.add_argument("--missing-rate", type=float, default=0.0, help="share of pixels to hide, 0 to 1 (0)")
+    rate.add_argument("--sweep", action="store_true", help="answer at missing rates from 0 to 1")
+    add("--pattern", choices=PATTERNS, help="erase this too")
+    add("--noise", type=float, default=0.0, help="standard deviation of added noise, 0 to 1 (0)")
+    add("--no-repair", action="store_false", dest="repair", help="leave missing pixels black")
+    add("--trajectories", type=int, default=DEFAULT_TRAJECTORIES, help="SDE samples (%(default)s)")
+    add("--diffusion", type=float, default=1.0, help=f"multiplies the SDE's noise, 0 to {MAX_DIFFUSION} (1)")
+    add("--solver-steps", type=int, metavar="N", help="Euler-Maruyama steps (as the model trained)")
+    add("--seed", type=int, default=0, help="fixes the damage and the trajectories (0)")
+    add(
         "--crop", type=float, nargs=4, metavar=("LEFT", "TOP", "RIGHT", "BOTTOM"), help="as shares of the sides, 0 to 1"
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object per file, one per line")
+    add("--json", action="store_true", help="print one JSON object per answer, one per line")
+
+    add = parser.add_argument_group(
+        "files to write", "For several pictures, the names get -1, -2 and so on."
+    ).add_argument
+    add("--figure", type=Path, metavar="OUT", help="a slide, as .png, .svg or .pdf")
+    add("--csv", type=Path, metavar="OUT", help="every trajectory's probabilities at every step")
+    add("--language", choices=LANGUAGES, default="en", help="of the slide (en)")
+    add("--overwrite", action="store_true", help="replace such files if they exist")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = Settings(
-        arguments.missing_rate, arguments.noise, arguments.repair, arguments.trajectories, arguments.seed
-    )
-    crop, model, status = checked_crop(arguments.crop), load(arguments.model), 0
-    for file in arguments.files:
+    options = asdict(Settings(**{entry.name: getattr(arguments, entry.name) for entry in fields(Settings)}))
+    outputs, crop, model, status = _outputs(arguments), checked_crop(arguments.crop), load(arguments.model), 0
+    options |= {"crop": crop, "mask": arguments.pattern and pattern_mask(arguments.pattern, model.card.shape)}
+    if arguments.sweep:
+        del options["missing_rate"]
+    for file, kinds in zip(arguments.files, outputs, strict=True):
         try:
-            prediction = model.predict(file, crop=crop, **asdict(settings))
+            predictions = model.sweep(file, **options) if arguments.sweep else [model.predict(file, **options)]
         except InputError as error:
             say(f"ressdenet: {file}: {error}")
             status = 1
             continue
-        if arguments.json:
-            print(json.dumps({"file": file, **prediction.to_dict()}))
-        else:
-            print(
-                f"{file}: {prediction.label} ({prediction.confidence:.1%}), {prediction.verdict}; "
-                f"aleatoric {prediction.aleatoric:.2f}, epistemic {prediction.epistemic:.2f} nats"
-            )
+        for each in predictions:
+            name = f"{file} at {each.settings.missing_rate:.0%} missing" if arguments.sweep else file
+            print(json.dumps({"file": file, **each.to_dict()}) if arguments.json else _as_line(name, each))
+        for path, kind in kinds.items():
+            write_whole(path, as_bytes(predictions[0], kind, arguments.language))
     return status
+
+
+def _as_line(name: str, prediction: Prediction) -> str:
+    return (
+        f"{name}: {prediction.label} ({prediction.confidence:.1%}), {prediction.verdict}; "
+        f"aleatoric {prediction.aleatoric:.2f}, epistemic {prediction.epistemic:.2f} nats"
+    )
+
+
+def _outputs(arguments: argparse.Namespace) -> list[dict[Path, str]]:
+    """For each picture, the files to write and their kinds. `--figure *.png` must not destroy the first picture."""
+    asked = {arguments.figure: FIGURE_KINDS, arguments.csv: ("csv",)}
+    kinds = {path: kind_of(path, allowed) for path, allowed in asked.items() if path}
+    if kinds and arguments.sweep:
+        raise InputError("--figure and --csv show one missing rate, so they cannot go with --sweep.")
+    endings = [""] if len(arguments.files) == 1 else [f"-{n}" for n in range(1, len(arguments.files) + 1)]
+    outputs = [{path.with_stem(path.stem + ending): kind for path, kind in kinds.items()} for ending in endings]
+    for path in (path for each in outputs for path in each):
+        if os.path.lexists(path) and not arguments.overwrite:
+            raise InputError(f"{path} already exists: choose another name, or add --overwrite.")
+    return outputs

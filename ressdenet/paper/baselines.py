@@ -57,6 +57,7 @@ class Ensemble(Baseline):
     def __init__(self, channels: int, classes: int, state: int = 64, members: int = 5) -> None:
         super().__init__()
         self.members = nn.ModuleList(ResNet(channels, classes, state) for _ in range(members))
+        self.distinct_samples = members
 
     def sample(self, images: Tensor, samples: int, generator: torch.Generator | None) -> Tensor:
         logits = torch.stack([member(images) for member in list(self.members)[:samples]], 1)
@@ -113,9 +114,11 @@ class PriorNetwork(Baseline):
     def sample(self, images: Tensor, samples: int, generator: torch.Generator | None) -> Tensor:
         """Normalised gamma draws, by their inverse CDF: PyTorch's own Dirichlet takes no generator."""
         alpha = self.concentrations(images).detach()[:, None]
-        draws = torch.rand(len(images), samples, alpha.shape[2], generator=generator, device=images.device)
-        gammas = torch.from_numpy(gammaincinv(alpha.cpu().double().numpy(), draws.cpu().double().numpy()))
-        return gammas.clamp(min=torch.finfo(gammas.dtype).tiny).log().to(alpha)
+        shape = (len(images), samples, alpha.shape[2], 2)
+        first, second = torch.rand(shape, generator=generator, device=images.device).clamp(min=1e-12).unbind(-1)
+        # Gamma(a) is Gamma(a + 1) times U^(1 / a), whose logarithm cannot underflow when a is tiny.
+        gammas = torch.from_numpy(gammaincinv(alpha.cpu().double().numpy() + 1, first.cpu().double().numpy()))
+        return gammas.log().to(alpha) + second.log() / alpha
 
 
 class BayesByBackprop(Baseline):

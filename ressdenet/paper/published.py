@@ -6,7 +6,7 @@ TITLES = {
     "bottleneck24": "ResSDE-Net, bottleneck blocks",
     "plain24": "24 plain layers",
     "sde-net": "SDE-Net",
-    "threshold": "Threshold",
+    "threshold": "Plain network (Threshold)",
     "ensemble": "Deep ensemble",
     "mc-dropout": "MC-dropout",
     "prior-network": "Prior network",

@@ -117,7 +117,9 @@ METHODS = {
     "threshold": Method(_STATE, one_sample_losses),
     "ensemble": Method(_STATE | {"members": "members"}, ensemble_losses, ("the members' cross-entropies",)),
     "mc-dropout": Method(_STATE | {"dropout": "dropout"}, one_sample_losses),
-    "prior-network": Method(_STATE, prior_network_losses, ("cross-entropy", "KL, real images", "KL, outliers"), outliers=True),
+    "prior-network": Method(
+        _STATE, prior_network_losses, ("cross-entropy", "KL, real images", "KL, outliers"), outliers=True
+    ),
     "bbp": Method(_STATE, variational_losses, ("cross-entropy", "KL to the prior")),
     "psgld": Method(_STATE | {"members": "members"}, langevin_losses),
 }

@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin
 
 from ..errors import InputError
 from ..model import ARCHITECTURES
-from ..settings import MAX_SEED, checked_integer, checked_number
+from ..settings import MAX_SEED, MAX_SOLVER_STEPS, checked_integer, checked_number
 from .augment import TONES
 from .optimisers import OPTIMISERS
 from .outliers import KINDS
@@ -41,7 +41,7 @@ class Recipe:
     state: int = setting(64, "channels of the SDE's state, or of a baseline; a multiple of 8", 16, 512)
     sigmas: tuple[float, ...] = setting((1.0, 30.0), "compact's noise at g = 0 and at g = 1", 0.001, 1000)
     paper_sigmas: tuple[float, ...] = setting((20.0, 20.0), "the other SDEs' at g = 1, in training and after", 0, 1000)
-    solver_steps: int = setting(6, "Euler-Maruyama steps", 1, 64)
+    solver_steps: int = setting(6, "Euler-Maruyama steps", 1, MAX_SOLVER_STEPS)
     members: int = setting(5, "an ensemble's networks, or the samples that psgld keeps", 2, 100)
     dropout: float = setting(0.1, "the share of features that mc-dropout drops", 0, 0.9)
     prior_deviation: float = setting(1.0, "of the Gaussian prior on weights, for bbp and psgld", 0.01, 100)

@@ -1,0 +1,51 @@
+// Draws Plotly figures at their boxes' sizes, also in a tab that was hidden when its figure came.
+function usePlots(charts) {
+  const TRACES_ONLY = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } }; // axes cost more than data
+  const [figures, sizes, outlines, waiting] = [new Map(), new Map(), new Map(), new Set()];
+  let drawing;
+
+  function drawChart(chart) {
+    const [figure, size] = [figures.get(chart.dataset.chart), sizes.get(chart)];
+    if (!figure || !size?.width || !waiting.delete(chart.dataset.chart)) return;
+    const { width, height, scale, family } = size;
+    const margin = Object.fromEntries(Object.entries(figure.layout.margin).map(([side, gap]) => [side, gap * scale]));
+    // A copy, because Plotly writes into what it is given, and a figure may be shown again.
+    const { data, layout } = structuredClone(figure);
+    Object.assign(layout, { width, height, margin, font: { family, size: 12 * scale } });
+    // Only a full redraw changes the layout, or removes a trace that has become empty.
+    const outline = JSON.stringify([layout, data.map((trace) => trace.x.length > 0)]);
+    if (outlines.get(chart) === outline) return Plotly.animate(chart, { data }, TRACES_ONLY);
+    outlines.set(chart, outline);
+    return Plotly.react(chart, data, layout, { staticPlot: true });
+  }
+
+  // One drawing at a time, each of the newest figures: Plotly would let a late animation overwrite a newer chart.
+  function plot(byName = {}) {
+    for (const [name, figure] of Object.entries(byName)) {
+      figures.set(name, figure);
+      waiting.add(name);
+    }
+    drawing = Promise.allSettled([drawing]).then(() => Promise.all(charts.map(drawChart)));
+    return drawing;
+  }
+
+  // Sizes are remembered, because reading one in mid-frame would make the browser lay the page out again.
+  const resizes = new ResizeObserver((entries) => {
+    for (const { target, contentRect } of entries) {
+      const { fontSize, fontFamily } = getComputedStyle(target);
+      const [width, height] = [contentRect.width, contentRect.height].map(Math.floor);
+      sizes.set(target, { width, height, scale: parseFloat(fontSize) / 16, family: fontFamily });
+      waiting.add(target.dataset.chart);
+    }
+    plot();
+  });
+  charts.forEach((chart) => resizes.observe(chart));
+  return plot;
+}
+
+const marked = (figure, x) => {
+  const line = { color: "#888", dash: "dot", width: 2 };
+  const mark = { type: "line", x0: x, x1: x, y0: 0, y1: 1, yref: "paper", layer: "below", line };
+  return { ...figure, layout: { ...figure.layout, shapes: [mark] } };
+};
+

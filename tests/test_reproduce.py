@@ -1,0 +1,121 @@
+"""The published recipe, and the command that rebuilds the paper's tables."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+
+import ressdenet
+from ressdenet.biharmonic import inpaint
+from ressdenet.cli import main
+from ressdenet.damage import damage
+from ressdenet.model import Model
+from ressdenet.paper.published import TITLES
+from ressdenet.training.batches import ClassifierBatches, DeviceData
+from ressdenet.training.data import Source, load_training_data
+from ressdenet.training.engine import Engine
+from ressdenet.training.optimisers import make_optimiser
+from ressdenet.training.presets import make_recipe
+from ressdenet.training.run import first_card
+from ressdenet.training.stages import classifier_stage
+
+CPU = Engine(torch.device("cpu"))
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Random pixels under the public sets' names."""
+    folder, random = tmp_path_factory.mktemp("data"), np.random.default_rng(0)
+    for name, shape in {"mnist": (28, 28, 1), "svhn": (32, 32, 3)}.items():
+        for split, count in {"train": 300, "test": 10}.items():
+            images = random.integers(0, 256, (count, *shape), np.uint8)
+            np.savez(folder / f"{name}_{split}.npz", images=images, labels=np.arange(count) % 10)
+    return folder
+
+
+def paper_stage(data, name, **overrides):
+    loaded = load_training_data(Source(name, data, held_out=44), print)  # which leaves two batches
+    recipe = make_recipe("paper", loaded, {"arch": "sde-net", "state": 16} | overrides)
+    model, on_device = Model(first_card("m", "paper", loaded, recipe)), DeviceData(loaded, CPU.device)
+    return classifier_stage(model, on_device, recipe, CPU), ClassifierBatches(
+        model.convcnp, on_device, recipe, CPU, True
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "passes", "drift", "diffusion", "sigmas"),
+    [
+        ("mnist", 40, {0: 0.1, 10: 1e-2, 20: 1e-3, 30: 1e-4}, {0: 0.01, 15: 1e-3, 30: 1e-4}, (20, 500)),
+        ("svhn", 60, {0: 0.1, 20: 1e-2, 40: 1e-3}, {0: 0.005, 10: 5e-4, 30: 5e-5}, (1, 50)),
+    ],
+)
+def test_the_paper_preset_is_the_published_recipe(data, name, passes, drift, diffusion, sigmas):
+    stage, _ = paper_stage(data, name)
+    optimiser = make_optimiser(stage.network, stage.optimisation, CPU)
+    assert (type(optimiser), stage.steps, stage.batch, stage.network.sigmas) == (
+        torch.optim.SGD,
+        2 * passes,
+        128,
+        sigmas,
+    )
+    of_g = set(stage.network.diffusion.parameters())
+    for group in optimiser.param_groups:
+        (published,) = {tuple((diffusion if weights in of_g else drift).items()) for weights in group["params"]}
+        expected = [min(rate for first, rate in published if first <= step // 2) for step in range(stage.steps)]
+        assert [group["rate"].at(step, stage.steps) for step in range(stage.steps)] == pytest.approx(expected)
+        assert (group["momentum"], group["weight_decay"]) == (0.9, 5e-4)
+
+
+def test_it_shows_clean_images_and_gaussian_outliers(data):
+    _, batches = paper_stage(data, "mnist")
+    real, outliers = batches.draw()[0].chunk(2)
+    nearest = torch.cdist(real.flatten(1), batches.data.images.flatten(1) / 255, p=torch.inf).amin(1)
+    assert nearest.max() < 1e-4
+    assert (outliers - real).std().item() == pytest.approx(2, rel=0.02)
+
+
+def test_each_of_its_losses_reaches_only_its_own_optimiser(data):
+    stage, _ = paper_stage(data, "mnist", classifier_batch=4)
+    names, parameters = zip(*stage.network.named_parameters(), strict=True)
+    for loss, is_gs in zip(stage.losses(), (False, True), strict=True):
+        slopes = torch.autograd.grad(loss, parameters, retain_graph=True, materialize_grads=True)
+        assert {name.startswith("diffusion") for name, slope in zip(names, slopes, strict=True) if slope.any()} == {
+            is_gs
+        }
+
+
+@pytest.mark.parametrize(("preset", "width"), [("quick", 4), ("full", 64), ("paper", 64)])
+def test_only_the_quick_preset_narrows_the_24_layer_networks(data, preset, width):
+    assert make_recipe(preset, load_training_data(Source("mnist", data), print), {"arch": "basic24"}).width == width
+
+
+def test_biharmonic_inpainting_restores_a_ramp_and_survives_both_extremes():
+    ramp = torch.linspace(0, 1, 16).expand(3, 3, 16, 16)
+    damaged = damage(ramp, torch.Generator().manual_seed(0), torch.tensor([0, 0.5, 1]).view(3, 1, 1, 1))
+    whole, half, none = inpaint(damaged).mean
+    assert torch.equal(whole, ramp[0])
+    assert (half - ramp[0]).abs().mean() < 0.005
+    assert not none.any()
+
+
+def test_the_command_fills_its_cells_marks_the_rest_and_resumes(data, tmp_path, capsys):
+    command = ["reproduce", "--out", str(tmp_path), "--data", str(data), "--datasets", "mnist", "--methods", "sde-net"]
+    budget = ["--steps", "1", "--state", "16", "--limit", "4"]
+    assert main([*command, *budget]) == 0
+    scorecard = json.loads((tmp_path / "mnist-sde-net-scores.json").read_text())
+    assert [row["repair"] for row in scorecard["conditions"]] == [True] * 6 + [False] * 5 + ["biharmonic"] * 5
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in capsys.readouterr().out.splitlines()]
+    unrepaired = scorecard["conditions"][6]["accuracy"]["mean"]
+    assert ["MNIST", "SDE-Net", "None", f"{unrepaired:.1f} (98.87)"] in [row[:4] for row in rows]
+    assert [TITLES["threshold"], "not run (99.5)"] in [row[:2] for row in rows]
+    assert ressdenet.load(tmp_path / "mnist-sde-net.safetensors").card.calibration.temperatures == (1,) * 6
+
+    written = (tmp_path / "mnist-sde-net.safetensors").stat().st_mtime_ns
+    assert main([*command, "threshold"]) == 0  # the folder remembers the budget
+    assert (tmp_path / "mnist-sde-net.safetensors").stat().st_mtime_ns == written
+    assert ressdenet.load(tmp_path / "mnist-threshold.safetensors").card.training_budget == (1, 128)
+    assert "not run (99.5) | not run (90.1)" not in (tmp_path / "tables.md").read_text()
+
+    assert main([*command, "--steps", "2"]) == 1
+    assert "was begun with --steps 1, not 2" in capsys.readouterr().err

@@ -1,0 +1,156 @@
+"""What Python computes for the erasers, the solver's controls and the tabs of step 4."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import ressdenet
+from app.choice import Caption, Choice
+from app.comparison import METHODS, Comparison, method_files
+from app.gallery import Shelf
+from app.measured import measured
+from app.playback import playback
+from app.result import Views
+from app.scene import Scene
+from app.scores import BUNDLED_SCORES, Scores, bundled
+from app.setup import Setup
+from app.sweep import sweep
+from ressdenet.checkpoint import model_name
+from ressdenet.paths import CHECKPOINTS
+from ressdenet.views.language import ENGLISH
+
+NO_SCORES = Scores({}, None)
+
+
+@pytest.fixture(scope="module")
+def shelf(models):
+    return Shelf(models, {})
+
+
+@pytest.fixture(scope="module")
+def scene(shelf):
+    def make(picture="9", model="mnist", **controls):
+        return Scene(shelf.models[model], shelf.choose(f"{model}/{picture}"), Setup(model, picture, **controls))
+
+    return make
+
+
+def test_no_diffusion_is_an_ode_and_more_spreads_the_trajectories(scene):
+    spreads = [scene(missing=88, diffusion=scale).predict().trajectory_probabilities[:, 4].std() for scale in (0, 1, 4)]
+    assert spreads[0] < 1e-6 < spreads[1] < spreads[2] / 2
+
+
+def test_more_steps_converge_on_the_odes_solution(scene):
+    answers = {steps: scene(missing=88, diffusion=0, trajectories=1, steps=steps).predict() for steps in (2, 16, 64)}
+    assert answers[16].paths.shape == (1, 17, 10)
+    coarse, fine = (abs(answers[steps].probabilities - answers[64].probabilities).max() for steps in (2, 16))
+    assert fine < coarse / 3
+
+
+@pytest.mark.parametrize(
+    ("pattern", "gone", "kept", "share"),
+    [("block", (14, 14), (2, 14), 0.18), ("half", (14, 0), (13, 0), 0.5), ("lines", (2, 5), (4, 5), 0.5)],
+)
+def test_patterns(scene, pattern, gone, kept, share):
+    mask = scene(missing=0, pattern=pattern).predict().mask
+    assert (mask[gone], mask[kept], 1 - mask.mean()) == (False, True, pytest.approx(share, abs=0.01))
+
+
+@pytest.mark.parametrize(("model", "side"), [("mnist", 28), ("svhn", 32)])
+def test_the_brush_erases_the_same_place_at_any_size_and_only_while_it_is_chosen(scene, model, side):
+    top_right = "000000ff" * 16 + "00000000" * 16
+    expected = np.ones((side, side), bool)
+    expected[: side // 2, side * 3 // 4 :] = False
+    np.testing.assert_array_equal(
+        scene(model=model, missing=0, pattern="brush", erased=top_right).predict().mask, expected
+    )
+    assert not scene(model=model, missing=0, erased=top_right).is_damaged
+
+
+def test_a_sure_trajectory_ends_at_its_class_on_the_map(scene):
+    prediction = scene("18", missing=0).predict()
+    play = playback(prediction, ENGLISH)
+    places = np.array([each["place"] for each in play["classes"]])
+    ends = np.array([line[-1] for lines in play["lines"].values() for line in lines])
+    nearest = np.linalg.norm(ends[:, None] - places, axis=2).argmin(1)
+    assert sorted(nearest) == sorted(prediction.trajectory_probabilities.argmax(1))
+    assert play["steps"][0]["histogram"]["data"][1]["text"][0] == "64"  # all start as one
+
+
+def test_the_sweep_agrees_with_the_slider(scene):
+    confidence, aleatoric, epistemic, *_ = sweep(scene(seed=4, noise=0.1))["chart"]["data"]
+    assert (confidence["x"][0], confidence["x"][-1]) == (0, 100)
+    at_90, p = confidence["x"].index(90), scene(seed=4, noise=0.1, missing=90).predict()
+    shown = [trace["y"][at_90] for trace in (confidence, aleatoric, epistemic)]
+    assert shown == pytest.approx([p.confidence, p.aleatoric, p.epistemic], abs=1e-3)
+
+
+def test_slow_work_is_shared_only_between_equal_scenes_of_shelf_pictures(shelf, scene):
+    views, few = Views(shelf, NO_SCORES), {"tab": "sweep", "trajectories": 2}
+    first = views.detail(scene(**few))
+    assert views.detail(scene(**few, missing=5, lesson="2")) is first
+    for other in (scene("3", **few), scene(**few, seed=1), scene(**few, lang="zh"), scene(**few, pattern="half")):
+        assert json.loads(views.detail(other))["sweep"] != json.loads(first)["sweep"]
+    own = replace(scene(**few), choice=Choice(scene().choice.pixels, Caption("Your drawing")))
+    assert views.detail(own) is not views.detail(own)
+
+
+def test_every_method_sees_the_same_repaired_picture(scene):
+    shown = scene(missing=60, noise=0.1, seed=7, trajectories=2)
+    for path in method_files("mnist"):
+        theirs = ressdenet.load(path).predict(shown.pixels, **shown.options())
+        np.testing.assert_allclose(theirs.reconstruction, shown.predict().reconstruction, atol=1e-5)
+
+
+@pytest.mark.parametrize(("model", "methods"), [("mnist", 8), ("svhn", 2), ("cifar10", 2)])
+def test_each_compared_method_shows_its_accuracy_and_budget(models, scene, model, methods):
+    ours, *others = entries = Comparison(models, NO_SCORES)(scene(model=model, trajectories=10))
+    assert len(entries) >= methods
+    assert "× 512 images" in ours["budget"]
+    assert {(entry["accuracy"][-1], entry["budget"]) for entry in others} == {("%", "Trained for 900 × 128 images")}
+    assert {sum(entry["counts"]) for entry in entries} <= {1, 5, 10}
+
+
+def test_the_shipped_methods_are_small_and_were_measured_at_98_percent_on_mnist():
+    assert sum(path.stat().st_size for path in [*CHECKPOINTS.glob("*.safetensors"), *METHODS.iterdir()]) < 60e6
+    for path in method_files("mnist"):
+        (scorecard,) = bundled(model_name(path))
+        assert scorecard["images"] == 10_000
+        assert scorecard["conditions"][0]["accuracy"]["mean"] >= 98
+
+
+def test_the_results_are_the_files_figures(model):
+    shown, name = measured(model, NO_SCORES, ENGLISH), model.card.name
+    accuracy, outliers = (
+        json.loads((BUNDLED_SCORES / kind / f"{name}-scores.json").read_text()) for kind in ("accuracy", "outliers")
+    )
+    unrepaired, papers, ours, _ = shown["accuracy"]["chart"]["data"]
+    assert ours["y"] == pytest.approx([row["accuracy"]["mean"] for row in accuracy["conditions"]], abs=1e-3)
+    assert unrepaired["y"][-1] < papers["y"][-1] < ours["y"][-1]
+    at = round(100 * shown["detection"]["threshold"])
+    for side, row in zip(shown["detection"]["strangers"], outliers["outliers"], strict=True):
+        flagged = side["strangeness"]["flagged"]
+        assert (flagged[0], flagged[-1]) == ("100.0%", "0.0%")
+        assert float(flagged[at][:-1]) == pytest.approx(row["unfamiliar"]["mean"], abs=0.6)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_checkpoint_gets_its_own_scores_however_they_were_saved_and_no_others(tmp_path, encoding):
+    text = (BUNDLED_SCORES / "outliers" / "svhn-scores.json").read_text()
+    (tmp_path / "mnist-scores.json").write_text(text, encoding)
+    scores = Scores({"mnist-2": "runs/mnist.safetensors", "mnist-bbp": "mnist-bbp.safetensors"}, tmp_path)
+    assert [scores.of(name)[0]["dataset"] for name in ("mnist", "mnist-2")] == ["mnist", "svhn"]
+    assert scores.of("mnist-bbp") == []
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"images": 3}', None])
+def test_bad_scores_stop_the_start_with_their_cause(tmp_path, content):
+    if content is None:
+        shutil.copy(BUNDLED_SCORES / "outliers" / "svhn-scores.json", tmp_path)
+    else:
+        (tmp_path / "my-scores.json").write_text(content)
+    with pytest.raises(ressdenet.InputError, match="has no NAME-scores" if content is None else "not a whole file"):
+        Scores({"my": "my.safetensors"}, tmp_path)
