@@ -1,6 +1,7 @@
 """The Answer tab's three charts."""
 
 import html
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,8 @@ def classes(prediction: Prediction, t: Language = ENGLISH) -> Figure:
 
 def histogram(prediction: Prediction, t: Language = ENGLISH, step: int = -1) -> Figure:
     """How sure each trajectory is of the two leading classes. Overlaid, one spike each would look like two ends."""
-    centres, traces, axes = rounded(marks.BIN_CENTRES), [], {}
+    centres, traces = rounded(marks.BIN_CENTRES), []
+    axes: dict[str, Any] = {}
     rows = zip(prediction.ranking, marks.ROLES, ("2", ""), ((0.53, 1), (0, 0.47)), strict=False)
     for index, role, suffix, domain in rows:
         counts = marks.counts(prediction, index, step)

@@ -72,6 +72,6 @@ class Wiring:
 
     def follow_the_language(self, words: gr.HTML, for_browser: Callable[[Language], str]) -> None:
         def reword(t: Language) -> list[Any]:
-            return [for_browser(t), *(gr.update(**{part: t(english)}) for _, part, english in self.worded)]
+            return [for_browser(t), *(gr.update() | {part: t(english)} for _, part, english in self.worded)]
 
         self.on([self.language.change], reword, [], [words, *(component for component, *_ in self.worded)])

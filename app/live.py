@@ -30,7 +30,7 @@ def wire_result(view: gr.HTML, views: Views, controls: Mapping[str, Any], wiring
     def later(prop: str, work: Callable[[Scene], str]) -> Callable[..., dict[str, Any]]:
         def handler(*values: Any) -> dict[str, Any]:
             try:
-                return gr.update(**{prop: work(scene_of(*values))})
+                return gr.update() | {prop: work(scene_of(*values))}
             except InputError:  # `redraw` has already said what is wrong
                 return gr.skip()
 

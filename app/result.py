@@ -30,10 +30,7 @@ DETAILS_KEPT = 256
 class Views:
     def __init__(self, shelf: Shelf, scores: Scores) -> None:
         self.shelf, self.scores = shelf, scores
-        slow = {"sweep": sweep, "compare": Comparison(shelf.models, scores)}
-        self._work_out = lambda scene: _as_json(
-            {"key": scene.detail_key, scene.setup.tab: slow[scene.setup.tab](scene)}
-        )
+        self._compare = Comparison(shelf.models, scores)
         self._kept = lru_cache(DETAILS_KEPT)(self._work_out)
 
     def frame(self, scene: Scene) -> str:
@@ -64,6 +61,10 @@ class Views:
         if not (scene.detail_key and scene.choice.pixels):
             return "{}"
         return self._kept(scene) if scene.choice.tile else self._work_out(scene)
+
+    def _work_out(self, scene: Scene) -> str:
+        content = sweep(scene) if scene.setup.tab == "sweep" else self._compare(scene)
+        return _as_json({"key": scene.detail_key, scene.setup.tab: content})
 
 
 def result_view(views: Views, scene: Scene) -> gr.HTML:

@@ -19,6 +19,7 @@ def add_sources(shelf: Shelf, first_model: str, choice: gr.State, wiring: Wiring
     models = shelf.models
     titles = [(model.card.title, name) for name, model in models.items()]
     model = gr.Radio(titles, value=first_model, label="Model", show_label=False, container=False, elem_id="model")
+    wiring.translated(model)
     with gr.Tabs(elem_id="sources"):
         with wiring.translated(gr.Tab("Gallery")):
             gallery = tile_grid(shelf.galleries[first_model], ENGLISH, "gallery")

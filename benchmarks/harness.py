@@ -1,12 +1,14 @@
-"""Start a page's server and a browser, for the benchmarks and the browser tests."""
+"""Start a page's server and a browser, and time things, for the benchmarks and the browser tests."""
 
 import os
 import shutil
 import socket
+import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+import timeit
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +51,11 @@ def serving(command: Sequence[str], folder: Path = REPOSITORY, **environment: st
 def _is_listening(port: int) -> bool:
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def milliseconds(work: Callable[[], object], repeats: int) -> float:
+    """The median, after a run to warm up."""
+    return 1000 * statistics.median(timeit.repeat(work, number=1, repeat=repeats + 1)[1:])
 
 
 def chromium_path() -> str | None:

@@ -41,6 +41,7 @@ def main() -> None:
             [sentence, *images, *plots],
             trigger_mode="always_last",
             show_progress="hidden",
+            concurrency_limit=2,  # as ours
         )
     page.launch(run_history=False)
 

@@ -41,6 +41,7 @@ class ConvCNP(nn.Module):
 
     def __init__(self, channels: int, width: int = 48, dilations: Sequence[int] = (1, 2, 4, 8, 2, 1)) -> None:
         super().__init__()
+        self.dilations = tuple(dilations)
         self.log_scales = nn.Parameter(torch.tensor([math.log(scale) for scale in INITIAL_LENGTH_SCALES]))
         self.lift = nn.Conv2d((channels + 1) * (len(INITIAL_LENGTH_SCALES) + 1) + 1, width, 3, padding=1)
         self.blocks = nn.Sequential(*(DilatedBlock(width, dilation) for dilation in dilations))

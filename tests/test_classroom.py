@@ -88,7 +88,7 @@ def test_playing_pausing_and_stepping(open_page):
     for step in (3, 2, 1, 0):
         page.get_by_role("button", name="Step back").click()
         expect(clock).to_contain_text(f"Step {step} of 4")
-        maps.add(page.locator("[data-tab=play] canvas").evaluate("canvas => canvas.toDataURL()"))
+        maps.add(page.get_by_label("Map of the classes").evaluate("canvas => canvas.toDataURL()"))
     assert len(maps) == 4
     expect(counts).to_have_text(["64", "64"])
     page.get_by_role("button", name="Step forward").click()
@@ -206,7 +206,7 @@ def test_the_keyboard_reaches_every_kind_of_control(page):
 
     press(page.get_by_role("button", name="Lessons"), "Enter")
     wait_for(page, lesson=1)
-    press(page.get_by_role("radio", name="MNIST"), "ArrowRight")
+    press(page.get_by_role("radio", name="SVHN"), " ")
     wait_for(page, model="svhn")
     press(page.locator("#gallery button").nth(2), "Enter")
     press(page.locator("#missing input[type=number]"), "4", "2", "Enter")

@@ -68,13 +68,13 @@ def test_it_runs_in_an_iframe_without_the_packages_left_out(tmp_path, browser):
         page = context.new_page()
         page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
         page.set_content(
-            f'<iframe src="{server.url}/?picture=0&tab=compare" sandbox="{SANDBOX}" width=1260 height=700>'
+            f'<iframe src="{server.url}/?picture=3&tab=compare" sandbox="{SANDBOX}" width=1260 height=700>'
         )
         inside = page.frame_locator("iframe")
         expect(inside.locator(".rivals h3").first).to_have_text("我的 'net'", timeout=90_000)
         expect(inside.locator("[data-text=method]")).to_contain_text("No SDE here")
         inside.get_by_role("button", name="Share").click()
-        expect(inside.get_by_label("Link to this view")).to_have_value(re.compile(f"^{server.url}/.*picture=0"))
+        expect(inside.get_by_label("Link to this view")).to_have_value(re.compile(f"^{server.url}/.*picture=3"))
         with page.expect_download(timeout=90_000) as download:
             inside.get_by_role("button", name="PDF").click()
         assert download.value.path().read_bytes().startswith(b"%PDF")

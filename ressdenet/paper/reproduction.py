@@ -95,7 +95,12 @@ def reproduce(runs: Sequence[Run], budget: Budget, data: Path, folder: Path, dev
             continue
         say(f"{number} of {len(runs)}: {run.arch} on {run.dataset}.")
         if not checkpoint.exists():
-            options = {"preset": budget.preset, "steps": budget.steps, "convcnp": run.dataset, "arch": run.arch}
+            options: dict[str, Any] = {
+                "preset": budget.preset,
+                "steps": budget.steps,
+                "convcnp": run.dataset,
+                "arch": run.arch,
+            }
             train(Source(run.dataset, data), checkpoint, hardware=Hardware(device), say=say, **options | budget.recipe)
         model = load(checkpoint).to(pick_device(device))
         sets, damaged = Sets(model.card, data, budget.limit, say), run.arch in UNDER_DAMAGE

@@ -104,6 +104,7 @@ FOR_KNOWN_SETS: dict[str, dict[str, Any]] = {
 
 PRESET_PIXELS = 32 * 32
 MOST_PASSES = 200  # with more, a small data set is learned by heart, and g takes any new image for a stranger
+UNTEMPERED_IMAGES = 50_000  # with far fewer, p-SGLD's noise drowns the gradient
 FEWEST_STEPS, SMALL_BATCH = 800, 64
 CALIBRATION_IMAGES_PER_STEP = 16
 
@@ -147,6 +148,7 @@ def _scaled_to(data: TrainingData, recipe: Recipe) -> Recipe:
     height, width, _ = data.card.shape
     room, images_shown = min(1, PRESET_PIXELS / (height * width)), MOST_PASSES * len(data.training_rows)
     scaled = {"outlier_pool": int(room * recipe.outlier_pool), "shift": min(recipe.shift, min(height, width) // 14)}
+    scaled["tempering"] = max(1, UNTEMPERED_IMAGES // len(data.training_rows))
     for stage in ("convcnp", "classifier"):
         batch = min(int(room * getattr(recipe, f"{stage}_batch")), max(SMALL_BATCH, images_shown // FEWEST_STEPS))
         scaled[f"{stage}_batch"], enough = batch, max(FEWEST_STEPS, images_shown // batch)

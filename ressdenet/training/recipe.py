@@ -45,6 +45,7 @@ class Recipe:
     members: int = setting(5, "an ensemble's networks, or the samples that psgld keeps", 2, 100)
     dropout: float = setting(0.1, "the share of features that mc-dropout drops", 0, 0.9)
     prior_deviation: float = setting(1.0, "of the Gaussian prior on weights, for bbp and psgld", 0.01, 100)
+    tempering: int = setting(1, "psgld counts each image this many times; 1 samples the true posterior", 1, 1_000_000)
     burn_in: float = setting(0.7, "the share of psgld's steps before it keeps samples")
 
     classifier_steps: int = setting(22_000, "the classifier's training steps", 1, MAX_STEPS)

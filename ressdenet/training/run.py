@@ -114,10 +114,9 @@ def _reusing(donor: Model, data: TrainingData, recipe: Recipe) -> tuple[Training
         kinds = ("grey", "colour") if card.shape[2] == 1 else ("colour", "grey")
         raise InputError(f"The ConvCNP of {card.name} repairs {kinds[0]} images, but these are {kinds[1]}.")
     checksums = tuple(sorted({*data.card.trained_checksums, *card.trained_checksums}))
-    dilations = tuple(block.conv1.dilation[0] for block in donor.convcnp.blocks)  # type: ignore[index, union-attr]
     return (
         replace(data, card=replace(data.card, trained_checksums=checksums)),
-        replace(recipe, convcnp_width=donor.convcnp.lift.out_channels, dilations=dilations),
+        replace(recipe, convcnp_width=donor.convcnp.lift.out_channels, dilations=donor.convcnp.dilations),
     )
 
 

@@ -72,7 +72,7 @@ def classifier_stage(model: Model, data: DeviceData, recipe: Recipe, engine: Eng
         rate(recipe.classifier_rate, recipe.classifier_drops),
         recipe.classifier_decay,
         rate(recipe.diffusion_rate, recipe.diffusion_drops) if apart else None,
-        len(data.rows),
+        len(data.rows) * recipe.tempering,
         recipe.prior_deviation,
     )
     stage = partial(
