@@ -29,6 +29,7 @@ from .uploads import start_sweeping, use_own_folder
 
 EVERYONE = "0.0.0.0"
 QUEUE_SIZE = 256
+STATUS_SECONDS = 10  # by default, each job that starts tells every waiting visitor their place, which we never show
 SESSIONS = 1000  # the longest idle is forgotten first
 # Gradio would summarise its last 10,000 events with pandas after each new one, and so get slower with use.
 NO_EVENT_HISTORY = {"GRADIO_ANALYTICS_MAX_EVENTS": "1", "GRADIO_ANALYTICS_CACHE_FREQUENCY": str(2**62)}
@@ -62,7 +63,7 @@ def create_page(options: argparse.Namespace) -> gr.Blocks:
     except ressdenet.InputError as error:
         raise SystemExit(f"ressdenet: {error}") from error
     page = build_page(models, test_sets, scores, opening_model(own, options.model), room_host)
-    return page.queue(max_size=QUEUE_SIZE, api_open=False)
+    return page.queue(max_size=QUEUE_SIZE, api_open=False, status_update_rate=STATUS_SECONDS)
 
 
 def serve(page: gr.Blocks, options: argparse.Namespace) -> None:

@@ -15,7 +15,7 @@ class Protocol:
 
     def __init__(self, url: str) -> None:
         config, self.port = httpx.get(f"{url}/config", timeout=60).json(), urlsplit(url).port
-        props = {component["id"]: component["props"] for component in config["components"]}
+        props = {each["id"]: each["props"] | each["props"].get("props", {}) for each in config["components"]}
         self.events = {
             event["api_name"]: (
                 event["id"],
@@ -35,11 +35,13 @@ class Student:
     def ask(self, event: str, **controls: Any) -> Any:
         """The event's first output. `controls` are named by their element."""
         index, inputs = self.protocol.events[event]
+        if unknown := controls.keys() - dict(inputs):
+            raise RuntimeError(f"{event} has no input {unknown}")
         data = [controls.get(name, opening) for name, opening in inputs]
         self._send("POST", "queue/join", json.dumps({"data": data, "fn_index": index, "session_hash": self.session}))
         lines = self._send("GET", f"queue/data?session_hash={self.session}").splitlines()
         (outcome,) = (json.loads(line[5:]) for line in lines if line.startswith(b'data: {"msg":"process_completed"'))
-        if not outcome["success"]:
+        if not outcome["success"] or outcome["output"]["data"][:1] == [{"__type__": "update"}]:  # which is a refusal
             raise RuntimeError(f"{event} failed: {outcome['output']}")
         return outcome["output"]["data"][0]
 
