@@ -110,9 +110,7 @@ def a_lesson(ours: Protocol) -> None:
 
 def all_dragging(ours: Protocol, stock: Protocol) -> None:
     fast, slow = np.mean([[updates_a_second(page) for page in (ours, stock)] for _ in range(ROUNDS)], 0)
-    print(
-        f"{STUDENTS} dragging: {fast:.1f} updates a second, against the stock page's {slow:.1f}: {fast / slow:.1f} times."
-    )
+    print(f"{STUDENTS} dragging: {fast:.1f} updates a second, and the stock page {slow:.1f}: {fast / slow:.1f} times.")
 
 
 def ends_on_the_last_value(url: str, ours: Protocol) -> None:

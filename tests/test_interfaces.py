@@ -70,6 +70,7 @@ def test_the_api_returns_the_commands_json(client, seven, capsys):
 def test_the_api_takes_every_setting(client, mnist, seven):
     mask = [[row < 14] * 28 for row in range(28)]
     options = {"noise": 0.1, "mask": mask, "repair": False, "trajectories": 5, "seed": 3, "crop": [0, 0, 1, 0.9]}
+    options |= {"diffusion": 4, "solver_steps": 2}
     answer = client.predict(handle_file(seven), missing_rate=0.2, **options, api_name="/predict")
     expected = mnist.predict(seven, 0.2, **options).to_dict()
     assert answer["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-4)

@@ -199,3 +199,14 @@ def test_an_unreadable_state_is_not_discarded_unasked(train, out, content):
 def test_two_runs_cannot_write_one_checkpoint(train, out):
     with sole_writer(out), pytest.raises(InputError, match="Another run"):
         train(out)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"arch": "psgld", "members": 3, "burn_in": 0.2}, {"arch": "sde-net", "preset": "paper"}]
+)
+def test_the_other_optimisers_resume_to_the_same_weights(train, out, during, changes):
+    whole = train(out.with_name("whole") / out.name, **changes)
+    during("classifier", 5, press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt):
+        train(out, **changes)
+    assert_same(train(out, **changes), whole)
