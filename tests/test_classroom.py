@@ -52,6 +52,13 @@ def test_each_lesson_is_one_click_that_undoes_what_was_tried_before(open_page, m
     expect(page.locator(".lesson:visible")).to_have_count(0)
 
 
+def test_on_a_phone_a_lesson_shows_its_picture_at_once(open_page):
+    page = open_page(390, 800, query="lesson=3", is_mobile=True, has_touch=True)
+    expect(text(page, "verdict")).to_have_text("Ambiguous")
+    expect(page.locator("[data-panel=damaged]")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
 def test_patterns_and_the_brush_erase_and_the_repair_follows(page, mnist, gallery):
     two = gallery / "mnist-01.png"
     type_missing(page, 0)

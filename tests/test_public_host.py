@@ -1,5 +1,6 @@
 """What a visitor can and cannot do by sending requests straight to the server."""
 
+import itertools
 import json
 import math
 import os
@@ -17,6 +18,7 @@ import pytest
 from app import uploads
 from app.own_picture import from_crop
 from benchmarks.harness import serving
+from benchmarks.students import Protocol
 from ressdenet import InputError
 
 # app.py, with every look-up of a host and every connection recorded, and stopped unless it is to the server itself.
@@ -103,6 +105,18 @@ def test_a_bad_setting_names_its_cause(api, uploaded, changes, cause):
 def test_the_pages_own_event_checks_its_settings_too(api):
     redraw(api, "a", math.nan)
     assert "must be a number from 0 to 100, not nan" in api.get("queue/data", params={"session_hash": "a"}).text
+
+
+@pytest.mark.parametrize("event", ["redraw", "opinion", "detail", "deliver", "start_lesson", "take_tile", "reword"])
+def test_no_odd_value_for_any_control_breaks_an_event(api, event):
+    index, inputs = Protocol(str(api.base_url.join("/")).rstrip("/")).events[event]
+    usual = [{"trajectories": 1, "download": "csv"}.get(name, value) for name, value in inputs]
+    for place, odd in itertools.product(range(len(usual)), (None, [[]], "<hr>", -1.5)):
+        values = [*usual[:place], odd, *usual[place + 1 :]]
+        post(api, "queue/join", {"data": values, "fn_index": index, "session_hash": "odd"})
+        answer = api.get("queue/data", params={"session_hash": "odd"}).text
+        assert '"success":true' in answer
+        assert "<hr>" not in answer
 
 
 def test_only_an_upload_can_be_the_picture(api, uploaded, seven, tmp_path):

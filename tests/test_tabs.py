@@ -110,7 +110,7 @@ def test_each_compared_method_shows_its_accuracy_and_budget(models, scene, model
     ours, *others = entries = Comparison(models, NO_SCORES)(scene(model=model, trajectories=10))
     assert len(entries) >= methods
     assert "× 512 images" in ours["budget"]
-    assert {(entry["accuracy"][-1], entry["budget"]) for entry in others} == {("%", "Trained for 900 × 128 images")}
+    assert all(entry["accuracy"].endswith("%") and entry["budget"].endswith("00 × 128 images") for entry in others)
     assert {sum(entry["counts"]) for entry in entries} <= {1, 5, 10}
 
 

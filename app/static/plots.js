@@ -45,7 +45,7 @@ function usePlots(charts) {
 
 const marked = (figure, x) => {
   const line = { color: "#888", dash: "dot", width: 2 };
-  const mark = { type: "line", x0: x, x1: x, y0: 0, y1: 1, yref: "paper", layer: "below", line };
+  const mark = { type: "line", x0: x, x1: x, y0: 0, y1: 1, yref: "paper", line };
   return { ...figure, layout: { ...figure.layout, shapes: [mark] } };
 };
 
