@@ -64,7 +64,7 @@ class Wiring:
 
         reporting.__name__ = handler.__name__
         listen = triggers[0] if len(triggers) == 1 else partial(gr.on, triggers)  # which takes no custom event
-        listen(reporting, [*inputs, self.language], outputs, **QUIET, **queue)
+        listen(reporting, [*inputs, self.language], outputs, **QUIET | queue)
 
     def translated(self, component: Labelled, part: str = "label") -> Labelled:
         self.worded.append((component, part, getattr(component, part)))

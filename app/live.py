@@ -48,6 +48,6 @@ def wire_result(view: gr.HTML, views: Views, controls: Mapping[str, Any], wiring
     wiring.on(triggers, redraw, inputs, view, PREDICTING)
     wiring.on([view.rest], later("opinion", second_opinion), inputs, view, RESTING)
     wiring.on([view.wonder], later("detail", views.detail), inputs, view, SLOW)
-    wiring.on([wanted.input], deliver, [wanted, *inputs], delivery, SLOW)
+    wiring.on([wanted.input], deliver, [wanted, *inputs], delivery, SLOW | {"trigger_mode": "multiple"})
     wiring.on([relay("sharing", "").input], warm_up, [], None)
     delivery.saved(lambda: "", None, delivery, **QUIET)  # or the session would keep the file

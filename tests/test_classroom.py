@@ -184,6 +184,17 @@ def test_downloads_are_the_librarys_files(open_page, mnist, gallery, tmp_path):
     np.testing.assert_allclose(ours, theirs, atol=1e-4)
 
 
+def test_downloads_asked_for_at_once_all_arrive(page):
+    names = []
+    page.on("download", lambda download: names.append(download.suggested_filename[-3:]))
+    page.locator("[data-ask=download]").evaluate_all(
+        "async buttons => { for (const each of buttons) await new Promise((go) => setTimeout(go, 50, each.click())); }"
+    )
+    while len(names) < 4:
+        page.wait_for_event("download", timeout=60_000)
+    assert sorted(names) == ["csv", "pdf", "png", "svg"]
+
+
 def test_chinese_leaves_no_english_and_switching_keeps_an_upload(open_page, seven):
     page = open_page(locale="zh-CN", query="lesson=2")
     expect(text(page, "verdict")).to_have_text("陌生")

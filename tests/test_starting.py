@@ -1,5 +1,6 @@
 """Every way of starting the page."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -45,6 +46,10 @@ def test_ressdenet_app_runs_from_another_folder(tmp_path, layout):
         assert [folder.name for folder in site.iterdir() if folder.suffix != ".dist-info"] == ["ressdenet"]
     with serving([sys.executable, "-m", "ressdenet", "app"], elsewhere, PYTHONPATH=str(site)) as server:
         assert_serves_a_finished_example(server)
+    space = [sys.executable, "-m", "ressdenet", "space", "space"]
+    subprocess.run(space, cwd=elsewhere, env=os.environ | {"PYTHONPATH": str(site)}, check=True)
+    assert "read_options([])" in (elsewhere / "space" / "app.py").read_text()
+    assert len(list((elsewhere / "space").rglob("mnist-bbp*"))) == 2  # its weights and its scores, once each
 
 
 def test_a_data_folder_without_data_is_refused(tmp_path):
