@@ -9,9 +9,9 @@ function usePlots(charts) {
     if (!figure || !size?.width || !waiting.delete(chart.dataset.chart)) return;
     const { width, height, scale, family } = size;
     const margin = Object.fromEntries(Object.entries(figure.layout.margin).map(([side, gap]) => [side, gap * scale]));
-    // A copy, because Plotly writes into what it is given, and a figure may be shown again.
-    const { data, layout } = structuredClone(figure);
-    Object.assign(layout, { width, height, margin, font: { family, size: 12 * scale } });
+    // Copies, because Plotly writes into what it is given, and a figure may be shown again.
+    const data = figure.data.map((trace) => ({ ...trace }));
+    const layout = { ...JSON.parse(JSON.stringify(figure.layout)), width, height, margin, font: { family, size: 12 * scale } };
     // Only a full redraw changes the layout, or removes a trace that has become empty.
     const outline = JSON.stringify([layout, data.map((trace) => trace.x.length > 0)]);
     if (outlines.get(chart) === outline) return Plotly.animate(chart, { data }, TRACES_ONLY);
