@@ -21,7 +21,7 @@ def main() -> None:
         height, width, channels = model.card.shape
         pixels = np.random.default_rng(0).integers(0, 256, model.card.shape, np.uint8)
         ours = milliseconds(partial(model.predict, pixels, 0.7), 20)
-        network = Basic24(channels, 10).eval().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        network = Basic24(channels, 10).eval().to(memory_format=torch.channels_last)
         paper = milliseconds(partial(network, torch.rand(1, channels, height, width), 64, model.generator(0)), 2)
         print(f"| {name} | {ours:.0f} | {paper:.0f} | {paper / ours:.0f} |", flush=True)
 

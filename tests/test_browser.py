@@ -106,7 +106,7 @@ def test_updated_charts_look_as_if_drawn_afresh(page):
     for percent in (88, 87, 10, 20, 85, 86, 96, 97, 100, 30):
         type_missing(page, percent)
         wait_for(page, missing=percent)
-        for chart in page.locator("[data-tab=answer] [data-chart]").all():
+        for chart in page.locator(".charts [data-chart]").all():
             drawn, fresh = chart.evaluate(drawn_and_fresh)
             assert drawn == fresh != []
 

@@ -20,6 +20,7 @@ from app.own_picture import from_crop
 from benchmarks.harness import serving
 from benchmarks.students import Protocol
 from ressdenet import InputError
+from ressdenet.views.language import ENGLISH
 
 # app.py, with every look-up of a host and every connection recorded, and stopped unless it is to the server itself.
 WATCHED = """
@@ -172,6 +173,7 @@ def test_old_uploads_are_swept_with_their_folders_and_nothing_else_is(tmp_path, 
         os.utime(old, (0, time.time() - 700))
     uploads.sweep(folder, older_than=600)
     assert sorted(entry.name for entry in tmp_path.rglob("*")) == ["7.png", "new", "not ours", folder.name]
-    assert from_crop({"path": str(folder / "new" / "7.png")}, "0,0,1,0.9", models).caption.endswith("cropped · 7.png")
+    cropped = from_crop({"path": str(folder / "new" / "7.png")}, "0,0,1,0.9", models)
+    assert cropped.caption(ENGLISH).endswith("cropped · 7.png")
     with pytest.raises(InputError, match="upload it again"):
         from_crop({"path": str(folder / "old" / "7.png")}, "0,0,1,0.9", models)

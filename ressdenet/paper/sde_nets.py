@@ -80,7 +80,8 @@ class PaperSDE(SDEClassifier):
 
     def encode(self, images: Tensor) -> tuple[Tensor, Tensor]:
         start = self.stem(images)
-        return start, self.diffusion(start.detach())
+        # PyTorch 2.11 crashes on the CPU if a channels-last GroupNorm's input wants no gradient while its weights do.
+        return start, self.diffusion(start.detach().requires_grad_(self.training))
 
     def sigma(self, strangeness: Tensor) -> Tensor:
         return self.sigmas[0 if self.training else 1] * strangeness
