@@ -23,14 +23,14 @@ _IN_ORDER = (
     ),
     Lesson(
         "Why repair",
-        "Half the pixels are gone, and repair is off. What will change if you switch it on?",
-        "The model reads the 2 again. It was taught to distrust pixel noise, and holes look like noise, "
-        "so it gives up on them sooner than the paper’s model does.",
+        "Half the pixels are gone, and repair is off. You can still read it: why does the model give up?",
+        "It was taught to distrust pixel noise, and holes look like noise, "
+        "so it gives up on them sooner than the paper’s model does. Switch Repair on, and it reads the 2 again.",
         Setup("mnist", "1", missing=50, repair=False),
     ),
     Lesson(
         "An ambiguous digit",
-        "Is this a 4 or a 9? Would more training settle it?",
+        "From the damaged picture alone, is it a 4 or a 9? Would more training settle it?",
         "Hardly: the top of the loop is missing. The trajectories agree that either is possible, and make a bump in "
         "the middle. This is aleatoric uncertainty, and it takes more pixels to remove it.",
         Setup("mnist", "9", missing=88),

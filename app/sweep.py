@@ -24,7 +24,7 @@ def sweep(scene: Scene) -> dict[str, Any]:
     rates = [round(100 * each.settings.missing_rate) for each in answers]
 
     names = [marks.short_name(each, each.ranking[0], t, 11) for each in answers]
-    changes = [n for n in range(len(names)) if n == 0 or names[n] != names[n - 1]]
+    changes = [n for n in range(len(names) - 1) if n == 0 or names[n] != names[n - 1]]  # the last is blind
     traces = [
         line(rates, [each.confidence for each in answers], COLOURS["leader"]),
         line(rates, [each.aleatoric for each in answers], COLOURS["ambiguous"]) | {"yaxis": "y2"},
