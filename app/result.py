@@ -2,7 +2,6 @@
 
 import json
 from functools import lru_cache
-from importlib.metadata import version
 from typing import Any
 
 import gradio as gr
@@ -19,10 +18,10 @@ from .parts import part
 from .playback import playback
 from .scene import Scene
 from .scores import Scores
+from .scripts import PLOTLY_ROUTE
 from .setup import BRUSH_GRID
 from .sweep import sweep
 
-PLOTLY_ROUTE = f"plotly-{version('plotly')}.min.js"
 SCRIPTS = ("plots", "pen", "brush", "playback", "comparison", "threshold", "result")
 DETAILS_KEPT = 256
 

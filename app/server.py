@@ -3,15 +3,12 @@
 import argparse
 import os
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 
 import gradio as gr
 import torch
 from gradio.utils import get_space
 from starlette.middleware import Middleware
-from starlette.responses import FileResponse
-from starlette.routing import Route
 
 import ressdenet
 from ressdenet.datasets import DEFAULT_DATA
@@ -21,9 +18,9 @@ from .guards import Gate
 from .offer import load_models, load_test_sets, name_checkpoints, opening_model
 from .page import build_page
 from .parts import STATIC
-from .result import PLOTLY_ROUTE
 from .room import room_addresses
 from .scores import Scores
+from .scripts import script_routes
 from .style import THEME, page_css
 from .uploads import start_sweeping, use_own_folder
 
@@ -67,7 +64,6 @@ def create_page(options: argparse.Namespace) -> gr.Blocks:
 
 
 def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
-    plotly_js = str(files("plotly") / "package_data" / "plotly.min.js")
     start_sweeping(use_own_folder())
     page.launch(
         server_name=options.host or (EVERYONE if options.lan or get_space() else None),
@@ -83,10 +79,7 @@ def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
         pwa=False,
         prevent_thread_lock=True,
         state_session_capacity=SESSIONS,
-        app_kwargs={
-            "routes": [Route(f"/{PLOTLY_ROUTE}", lambda _: FileResponse(plotly_js))],
-            "middleware": [Middleware(Gate)],
-        },
+        app_kwargs={"routes": script_routes(), "middleware": [Middleware(Gate)]},
     )
     for number, address in enumerate(room_addresses() if options.lan else []):
         print(f"{'  or' if number else '* In the room, open'}: http://{address}:{page.server_port}", flush=True)

@@ -9,6 +9,9 @@ from uuid import uuid4
 
 import httpx
 
+QUEUE = "/gradio_api/queue"
+HEADERS = {"content-type": "application/json", "accept-encoding": "gzip, deflate"}  # no Brotli over a room's plain HTTP
+
 
 class Protocol:
     """A page's events by name, and the opening value of each of their inputs."""
@@ -38,15 +41,15 @@ class Student:
         if unknown := controls.keys() - dict(inputs):
             raise RuntimeError(f"{event} has no input {unknown}")
         data = [controls.get(name, opening) for name, opening in inputs]
-        self._send("POST", "queue/join", json.dumps({"data": data, "fn_index": index, "session_hash": self.session}))
-        lines = self._send("GET", f"queue/data?session_hash={self.session}").splitlines()
+        self.fetch(f"{QUEUE}/join", json.dumps({"data": data, "fn_index": index, "session_hash": self.session}))
+        lines = self.fetch(f"{QUEUE}/data?session_hash={self.session}").splitlines()
         (outcome,) = (json.loads(line[5:]) for line in lines if line.startswith(b'data: {"msg":"process_completed"'))
         if not outcome["success"] or outcome["output"]["data"][:1] == [{"__type__": "update"}]:  # which is a refusal
             raise RuntimeError(f"{event} failed: {outcome['output']}")
         return outcome["output"]["data"][0]
 
-    def _send(self, method: str, route: str, body: str | None = None) -> bytes:
-        self.connection.request(method, f"/gradio_api/{route}", body, {"content-type": "application/json"})
+    def fetch(self, route: str, body: str | None = None) -> bytes:
+        self.connection.request("POST" if body else "GET", route, body, HEADERS)
         response = self.connection.getresponse()
         if response.status != 200:
             raise RuntimeError(f"{route} answered {response.status}")
