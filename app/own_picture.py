@@ -8,7 +8,7 @@ from typing import Any
 import gradio as gr
 
 from ressdenet import InputError
-from ressdenet.pictures import decode_picture, open_picture
+from ressdenet.pictures import decode_picture, open_picture, scaled_size
 from ressdenet.settings import checked_crop
 
 from .choice import Caption, Choice, Models, choose
@@ -46,9 +46,7 @@ def from_upload(upload: Upload, models: Models) -> tuple[Choice, dict[str, Any]]
     """The choice, and the cropper's update."""
     picture = open_picture(upload["path"])
     choice = choose(picture, models, Caption("Your picture · {name}", texts={"name": name_of(upload)}))
-    scale = PREVIEW_SIDE / max(picture.size)
-    width, height = (max(1, round(scale * side)) for side in picture.size)
-    preview = data_url(picture.resize((width, height), reducing_gap=2), "JPEG")
+    preview = data_url(picture.resize(scaled_size(picture.size, PREVIEW_SIDE), reducing_gap=2), "JPEG")
     return choice, gr.update(upload=json.dumps({"source": preview, "identity": choice.identity}))
 
 

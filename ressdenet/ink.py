@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
+from .pictures import scaled_size
+
 Plane = NDArray[np.float32]  # (H, W) in [0, 1]
 Ink = Plane  # 0 is paper, 1 is ink
 
@@ -56,8 +58,9 @@ def find_ink(picture: Image.Image) -> Ink | None:
 
 def small_grey(picture: Image.Image) -> Plane:
     """Equal weights, because a yellow pen has almost the luminance of paper."""
-    grey = picture.convert("L", (1 / 3, 1 / 3, 1 / 3, 0)) if picture.mode == "RGB" else picture.copy()
-    grey.thumbnail((SEARCH_SIDE, SEARCH_SIDE), Image.Resampling.HAMMING)
+    grey = picture.convert("L", (1 / 3, 1 / 3, 1 / 3, 0)) if picture.mode == "RGB" else picture
+    if max(grey.size) > SEARCH_SIDE:
+        grey = grey.resize(scaled_size(grey.size, SEARCH_SIDE), Image.Resampling.HAMMING, reducing_gap=2)
     return np.divide(np.asarray(grey), 255, dtype=np.float32)
 
 
@@ -119,5 +122,5 @@ def cropped(ink: Ink) -> Ink:
 
 
 def fitted(ink: Ink, box: int) -> Ink:
-    height, width = (max(1, round(length * box / max(ink.shape))) for length in ink.shape)
-    return np.asarray(Image.fromarray(ink.astype(np.float32)).resize((width, height), Image.Resampling.HAMMING))
+    picture = Image.fromarray(ink.astype(np.float32))
+    return np.asarray(picture.resize(scaled_size(picture.size, box), Image.Resampling.HAMMING))

@@ -75,6 +75,12 @@ def normalise(picture: Image.Image, crop: Crop | None = None) -> Image.Image:
     return _on_contrasting_ground(picture) if picture.mode == "RGBA" else picture
 
 
+def scaled_size(size: tuple[int, int], longer_side: int) -> tuple[int, int]:
+    """A sliver keeps one pixel, where Pillow's `thumbnail` and `contain` may round it to none."""
+    width, height = (max(1, round(side * longer_side / max(size))) for side in size)
+    return width, height
+
+
 @contextmanager
 def _decoding() -> Iterator[None]:
     try:

@@ -13,7 +13,7 @@ from benchmarks.picture_forms import AS_SENSED, CLEAN, FILE_FORMS, LARGE_FORMS, 
 from benchmarks.pictures import answers, enlarged_inverted_and_moved, read_digits
 from benchmarks.written_digits import written_digits
 from ressdenet import InputError
-from ressdenet.pictures import decode_picture
+from ressdenet.pictures import decode_picture, scaled_size
 from ressdenet.prepare import prepare
 from ressdenet.uncertainty import UNFAMILIAR
 
@@ -132,6 +132,13 @@ def test_odd_pictures_still_get_an_answer(model, size, content):
     pixels = np.random.default_rng(0).integers(0, 256, size, np.uint8) * (content == "noise")
     pixels[0, 0] = 255 * (content == "dot")
     assert model.predict(Image.fromarray(pixels), trajectories=2).probabilities.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("size", "scaled"), [((1, 3000), (1, 400)), ((3000, 2), (400, 1)), ((800, 600), (400, 300)), ((10, 20), (200, 400))]
+)
+def test_scaling_keeps_the_shape_and_at_least_a_pixel(size, scaled):
+    assert scaled_size(size, 400) == scaled
 
 
 def test_the_callers_image_is_left_alone(mnist):
