@@ -36,7 +36,7 @@ ARCHITECTURES: dict[str, type[Classifier]] = {
     "psgld": baselines.Langevin,
 }
 Repairer = Callable[[Damaged], Reconstruction]
-SWEEP_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 1.0)  # close where answers change
+SWEEP_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.88, 0.9, 0.95, 1.0)  # close where answers change
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from app.gallery import Shelf
 from app.lessons import LESSONS
 from app.scene import Scene
 from app.scores import Scores
+from app.sweep import sweep
 from ressdenet.paper.published import TITLES
 from ressdenet.views.marks import counts
 
@@ -24,6 +25,14 @@ def scenes(models):
 
 def answer(prediction):
     return prediction.label, prediction.verdict
+
+
+@pytest.mark.parametrize("title", [lesson.title for lesson in LESSONS.values()])
+def test_the_sweep_passes_through_the_lessons_own_answer(scenes, title):
+    scene = scenes[title]
+    curve = sweep(scene)["chart"]["data"][0]
+    shown = np.interp(scene.setup.missing, curve["x"], curve["y"])
+    assert shown == pytest.approx(scene.predict().confidence, abs=1e-3)
 
 
 def test_pixels_vanish_and_the_digit_survives(scenes):
