@@ -105,7 +105,7 @@ def test_every_method_sees_the_same_repaired_picture(scene):
         np.testing.assert_allclose(theirs.reconstruction, shown.predict().reconstruction, atol=1e-5)
 
 
-@pytest.mark.parametrize(("model", "methods"), [("mnist", 8), ("svhn", 2), ("cifar10", 2)])
+@pytest.mark.parametrize(("model", "methods"), [("mnist", 8), ("svhn", 8), ("cifar10", 2)])
 def test_each_compared_method_shows_its_accuracy_and_budget(models, scene, model, methods):
     ours, *others = entries = Comparison(models, NO_SCORES)(scene(model=model, trajectories=10))
     assert len(entries) >= methods
