@@ -44,9 +44,9 @@ def open_picture(path: str | os.PathLike[str], crop: Crop | None = None) -> Imag
 
 def decode_picture(content: bytes, crop: Crop | None = None) -> Image.Image:
     """A file's picture, normalised."""
-    import pi_heif  # not at the top: training needs no picture files, and its machines may lack the plug-in
+    import pillow_heif  # not at the top: training needs no picture files, and its machines may lack the plug-in
 
-    pi_heif.register_heif_opener()
+    pillow_heif.register_heif_opener()
     if not content:
         raise InputError("The file is empty.")
     if len(content) > MAX_FILE_BYTES:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 
 import numpy as np
+import pillow_heif
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -83,3 +84,10 @@ sys.exit(ressdenet.cli.main(sys.argv[1:]))
         f"ressdenet: {files[1]}: The file is larger than 30 MB.",
     ]
     assert (ran.returncode, ran.stdout.split()[-8]) == (1, "7")
+
+
+def test_heic_is_read_by_a_libheif_without_the_published_hole():
+    """CVE-2026-84383 is in libheif 1.23.0, the last that pi-heif shipped."""
+    decode_picture(grain("HEIC"))
+    assert Image.OPEN["HEIF"][0].__module__.startswith("pillow_heif")
+    assert tuple(map(int, pillow_heif.libheif_version().split("."))) >= (1, 23, 7)
