@@ -1,6 +1,6 @@
 """Start the ResSDE-Net page: python app.py --help"""
 
-from app.server import create_page, read_options, serve
+from app.hosting.server import create_page, read_options, serve
 
 options = read_options()
 demo = create_page(options)

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from .classroom import STUDENTS
 from .harness import chromium, serving
-from .students import Protocol, Student
+from .students import Site
 
 
 def files_of_a_visit(url: str) -> list[str]:
@@ -15,26 +15,26 @@ def files_of_a_visit(url: str) -> list[str]:
     asked: list[str] = []
     with chromium() as browser:
         page = browser.new_page()
-        page.on("request", lambda request: asked.append(request.url))
+        page.on("request", lambda request: asked.append(request.url) if request.method == "GET" else None)
         page.goto(url)
         page.wait_for_selector(".js-plotly-plot")
     return [each.removeprefix(url) for each in asked if each.startswith(url) and "/gradio_api/" not in each]
 
 
-def arrive(protocol: Protocol, files: list[str]) -> tuple[float, int]:
+def arrive(site: Site, files: list[str]) -> tuple[float, int]:
     """The seconds until a visitor has the files and a frame of their own, and the files' bytes."""
     start = time.perf_counter()
-    with closing(Student(protocol)) as student:
+    with closing(site.student()) as student:
         size = sum(len(student.fetch(each)) for each in files)
-        student.ask("redraw")
+        student.frame()
     return time.perf_counter() - start, size
 
 
 def last_of_the_class(name: str, *command: str) -> float:
     with serving([sys.executable, *command]) as server, ThreadPoolExecutor(STUDENTS) as threads:
-        protocol, files = Protocol(server.url), files_of_a_visit(server.url)
-        alone, size = arrive(protocol, files)
-        last, _ = max(threads.map(lambda _: arrive(protocol, files), range(STUDENTS)))
+        site, files = Site(server.url), files_of_a_visit(server.url)
+        alone, size = arrive(site, files)
+        last, _ = max(threads.map(lambda _: arrive(site, files), range(STUDENTS)))
     print(f"| {name} | {len(files)} | {size / 1e6:.1f} | {alone:.2f} | {last:.2f} |", flush=True)
     return last
 

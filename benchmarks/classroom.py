@@ -1,6 +1,5 @@
 """A class of 30 on one server, over loopback: python -m benchmarks.classroom"""
 
-import json
 import random
 import sys
 import threading
@@ -11,9 +10,10 @@ from contextlib import closing, contextmanager
 from itertools import count
 
 import numpy as np
+import psutil
 
 from .harness import chromium, serving
-from .students import Protocol, Student
+from .students import Site, Student
 
 STUDENTS, PERIOD, CHANGES = 30, 3.0, 12
 REST = 0.3  # after which the page asks for the pass without repair
@@ -26,42 +26,40 @@ Work = Callable[[Student, int], object]  # is given a number that it was not giv
 def move(student: Student, number: int, percent: int) -> float:
     """Seconds until the frame came. It must show this student's picture, seed and value."""
     start = time.perf_counter()
-    frame = json.loads(student.ask("redraw", missing=percent, seed=number))
+    view = view_of(number, percent)
+    frame = student.frame(**view)
     seconds = time.perf_counter() - start
-    if not frame["key"].startswith(f"mnist/{number % TILES}|mnist|{percent}|0|True|64|{number}|"):
-        raise RuntimeError(f"Student {number} at {percent}% got {frame['key']}")
+    if not view.items() <= frame["view"].items():
+        raise RuntimeError(f"Student {number} at {percent}% got {frame['query']}")
     return seconds
 
 
-@contextmanager
-def seated(protocol: Protocol, number: int) -> Iterator[Student]:
-    with closing(Student(protocol)) as student:
-        student.ask("take_tile", gallery=f"mnist/{number % TILES}")
-        yield student
+def view_of(number: int, percent: int) -> dict[str, object]:
+    return {"picture": str(number % TILES), "missing": percent, "seed": number}
 
 
-def follow_a_lesson(protocol: Protocol, number: int, period: float = PERIOD) -> list[float]:
+def follow_a_lesson(site: Site, number: int, period: float = PERIOD) -> list[float]:
     """One change at a random moment in each period."""
     chance, seconds = random.Random(number), []
     time.sleep(number * 0.03)
-    with seated(protocol, number) as student:
+    with closing(site.student()) as student:
         start = time.perf_counter()
         for change, percent in enumerate(chance.sample(range(1, 100), CHANGES)):
             time.sleep(max(0, start + period * (change + chance.random()) - time.perf_counter()))
             student.connection.close()  # the server drops an idle one, which a browser would replace
             seconds.append(move(student, number, percent))
             time.sleep(REST)
-            student.ask("opinion", missing=percent, seed=number)
+            student.post("part/other-repair", **view_of(number, percent))
     return seconds
 
 
 @contextmanager
-def busy(protocol: Protocol, students: int, work: Work) -> Iterator[list[float]]:
+def busy(site: Site, students: int, work: Work) -> Iterator[list[float]]:
     """Each repeats the work as fast as answers come, as a dragged slider does. The list gets every answer's time."""
     stop, answered, numbers = threading.Event(), [], count(1000)
 
     def repeat() -> None:
-        with closing(Student(protocol)) as student:
+        with closing(site.student()) as student:
             while not stop.is_set():
                 work(student, next(numbers))
                 answered.append(time.perf_counter())
@@ -79,11 +77,11 @@ def busy(protocol: Protocol, students: int, work: Work) -> Iterator[list[float]]
 
 
 def drag(student: Student, number: int) -> None:
-    student.ask("redraw", missing=1 + number % 99)
+    student.frame(missing=1 + number % 99)
 
 
-def updates_a_second(protocol: Protocol) -> float:
-    with busy(protocol, STUDENTS, drag) as answered:
+def updates_a_second(site: Site) -> float:
+    with busy(site, STUDENTS, drag) as answered:
         before = len(answered)
         time.sleep(DRAG_SECONDS)
         return (len(answered) - before) / DRAG_SECONDS
@@ -94,7 +92,7 @@ def summary(seconds: list[float]) -> tuple[float, float]:
     return median, p95
 
 
-def a_lesson(ours: Protocol) -> None:
+def a_lesson(ours: Site) -> None:
     alone = summary(follow_a_lesson(ours, 0, period=1))[0]
     with ThreadPoolExecutor(STUDENTS) as threads:
         each = threads.map(lambda number: follow_a_lesson(ours, number), range(STUDENTS))
@@ -108,48 +106,63 @@ def a_lesson(ours: Protocol) -> None:
     )
 
 
-def all_dragging(ours: Protocol, stock: Protocol) -> None:
+def all_dragging(ours: Site, stock: Site) -> None:
     fast, slow = np.mean([[updates_a_second(page) for page in (ours, stock)] for _ in range(ROUNDS)], 0)
     print(f"{STUDENTS} dragging: {fast:.1f} updates a second, and the stock page {slow:.1f}: {fast / slow:.1f} times.")
 
 
-def ends_on_the_last_value(url: str, ours: Protocol) -> None:
+def ends_on_the_last_value(url: str, ours: Site) -> None:
     """It is the browser that holds the last value back, so one of the class has a real one."""
     with chromium() as browser:
         page = browser.new_page()
         page.goto(url)
-        page.wait_for_selector(".result[data-key]")
+        page.wait_for_selector(".result[data-drawn]")
         with busy(ours, STUDENTS - 1, drag):
             for last in (13, 57, 91):
                 for percent in range(last - 12, last + 1):
                     page.fill("#missing input[type=range]", str(percent))
-                page.wait_for_selector(f".result[data-key*='|mnist|{last}|']")
+                page.wait_for_selector(f".result[data-drawn*='missing={last}&']")
     print("A browser among them ended on its last value, three times of three.\n", flush=True)
 
 
-def beside_slow_work(ours: Protocol) -> None:
+def beside_slow_work(ours: Site) -> None:
     others: dict[str, Work] = {
         "nothing": lambda student, number: time.sleep(0.1),
-        "sweeps": lambda student, number: student.ask("detail", tab="sweep", seed=number),
-        "comparisons": lambda student, number: student.ask("detail", tab="compare", seed=number),
-        "PDF downloads": lambda student, number: student.ask("deliver", download="pdf", seed=number),
-        "CSVs of 1,024": lambda student, number: student.ask("deliver", download="csv", trajectories=1024),
+        "sweeps": lambda student, number: student.parts("sweep", tab="sweep", seed=number),
+        "comparisons": lambda student, number: student.parts("compare", tab="compare", seed=number),
+        "PDF downloads": lambda student, number: student.post("download/pdf", seed=number),
+        "CSVs of 1,024": lambda student, number: student.post("download/csv", trajectories=1024, seed=number),
     }
     print("| While three others ask for | A slider's median, ms | p95 |")
     for name, work in others.items():
-        with busy(ours, 3, work), seated(ours, 0) as student:
+        with busy(ours, 3, work), closing(ours.student()) as student:
             median, p95 = summary([move(student, 0, percent) for percent in range(10, 90)])
         print(f"| {name} | {median:.0f} | {p95:.0f} |", flush=True)
 
 
+def all_downloading(ours: Site, server: psutil.Process) -> None:
+    def download(number: int) -> float:
+        start = time.perf_counter()
+        with closing(ours.student()) as student:
+            student.post("download/png", seed=number)
+        return time.perf_counter() - start
+
+    for name, seeds in (("their own slides", range(STUDENTS)), ("one lesson's slide", [STUDENTS] * STUDENTS)):
+        with ThreadPoolExecutor(STUDENTS) as threads:
+            last = max(threads.map(download, seeds))
+        sizes = [f"{child.memory_info().rss / 1e6:.0f} MB" for child in server.children(recursive=True)]
+        print(f"{STUDENTS} download {name} at once: the last after {last:.1f} s. Drawing processes: {sizes}")
+
+
 def main() -> None:
     with serving([sys.executable, "app.py"]) as server:
-        ours = Protocol(server.url)
+        ours = Site(server.url)
         a_lesson(ours)
         with serving([sys.executable, "-m", "benchmarks.stock_page"]) as stock:
-            all_dragging(ours, Protocol(stock.url))
+            all_dragging(ours, Site(stock.url))
         ends_on_the_last_value(server.url, ours)
         beside_slow_work(ours)
+        all_downloading(ours, server.process)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from torch import Tensor
 import ressdenet
 from ressdenet.checkpoint import model_name
 from ressdenet.datasets import load_dataset
-from ressdenet.sde import SDEClassifier
-from ressdenet.solver import Solver
+from ressdenet.networks.sde import SDEClassifier
+from ressdenet.settings import Solver
 from ressdenet.training.draws import as_floats
 
 IMAGES = 1000

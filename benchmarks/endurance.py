@@ -21,7 +21,8 @@ def update(page: Page, number: int) -> float:
     percent, start = 1 + number * 37 % 99, time.perf_counter()
     page.fill("#missing input[type=number]", str(percent))
     page.wait_for_function(
-        "key => document.querySelector('.result').dataset.key.includes(key)", arg=f"|mnist|{percent}|"
+        "to => (new URLSearchParams(document.querySelector('.result').dataset.drawn).get('missing') ?? 70) == to",
+        arg=percent,
     )
     return time.perf_counter() - start
 

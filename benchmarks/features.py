@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import Page
 
 import ressdenet
-from ressdenet.paths import ASSETS
+from ressdenet.files import ASSETS
 
 from .harness import chromium, milliseconds, serving
 
@@ -61,15 +61,15 @@ class Visitor:
         self.page.wait_for_selector(f".result[data-drawn*='seed={seed}']")
 
     def settle(self) -> None:
-        self.page.wait_for_selector(".opinion:not([data-verdict=waiting])", state="attached")
+        self.page.wait_for_selector(".other-repair:not([data-verdict=waiting])", state="attached")
 
     def timed(self, trajectories: int, action: Callable[[], object], repeats: int = 3) -> float:
         times = []
         for _ in range(repeats):
-            self.click("[data-ask=tab][value=answer]")
+            self.click("[data-field=tab][value=answer]")
             self.page.fill("#trajectories input", str(trajectories))
             self.page.fill("#seed input", str(seed := next(self.seeds)))
-            self.page.wait_for_selector(f".result[data-key*='|{trajectories}|{seed}|'][data-key*='|answer|']")
+            self.page.wait_for_selector(f".result[data-drawn*='seed={seed}&'][data-open=answer]")
             self.settle()
             times.append(once(action))
         return float(np.median(times))
@@ -82,25 +82,25 @@ class Visitor:
 
     def slide(self) -> None:
         self.page.fill("#missing input[type=range]", str(percent := next(self.seeds) % 60 + 1))
-        self.wait(f".result[data-key*='|mnist|{percent}|']")
+        self.wait(f".result[data-drawn*='missing={percent}&']")
 
     def tab(self, name: str) -> None:
-        self.click(f"[data-ask=tab][value={name}]")
-        self.wait(f".result[data-key*='|{name}|']:not([data-detail=waiting])")
+        self.click(f"[data-field=tab][value={name}]")
+        self.wait(f".result[data-drawn*='tab={name}'][data-parts=whole]")
 
     def erase(self) -> None:
         name = "half" if self.page.locator("[data-pattern=block]").count() else "block"
-        self.click(f"[data-ask=pattern][value={name}]")
-        self.wait(f".result[data-key*='|{name}|']")
+        self.click(f"[data-field=pattern][value={name}]")
+        self.wait(f".result[data-drawn*='pattern={name}']")
 
     def download(self, kind: str) -> None:
         with self.page.expect_download():
-            self.click(f"[data-ask=download][value={kind}]")
+            self.click(f".download[value={kind}]")
 
     def upload(self, file: Path) -> None:
-        before = self.page.get_attribute(".result", "data-key")
-        self.page.set_input_files("#paste input[type=file]", file)
-        self.wait(f".result:not([data-key='{before}'])")
+        with self.page.expect_response("**/frame"):
+            self.page.set_input_files("#upload input", file)
+        self.wait("body[data-status=current]")
 
 
 def by_trajectories(visitor: Visitor, client: Client, model: ressdenet.Model, scratch: Path) -> None:
@@ -129,7 +129,7 @@ def by_trajectories(visitor: Visitor, client: Client, model: ressdenet.Model, sc
         in_page(kind.upper(), partial(visitor.download, kind))
         in_python(kind.upper(), partial(export, kind))
     in_command("PNG and CSV", "--figure", scratch / "out.png", "--csv", scratch / "out.csv")
-    for name, tab in {"Animate": "play", "Compare": "compare", "Results": "results"}.items():
+    for name, tab in {"Animate": "animate", "Compare": "compare", "Results": "results"}.items():
         in_page(name, partial(visitor.tab, tab))
     in_page("A pattern", visitor.erase)
 
@@ -140,6 +140,7 @@ def by_files(visitor: Visitor, client: Client, model: ressdenet.Model, large_fil
         "Python": lambda file: model.predict(file, 0.7),
     }
     print(f"\n| MNIST model, 64 trajectories, ms | Through | 28-pixel PNG | 48-megapixel JPEG | {MANY:,} small files |")
+    visitor.click("[data-tab-id=upload]")
     row("An answer", "Page", [visitor.timed(64, partial(visitor.upload, file)) for file in (SMALL_FILE, large_file)])
     for name, predict in interfaces.items():
         times = [milliseconds(partial(predict, file), 5) for file in (SMALL_FILE, large_file)]

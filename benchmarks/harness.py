@@ -27,9 +27,9 @@ class Server:
 
 
 @contextmanager
-def serving(command: Sequence[str], folder: Path = REPOSITORY, **environment: str) -> Iterator[Server]:
+def serving(command: Sequence[str], folder: Path = REPOSITORY, port: int = 0, **environment: str) -> Iterator[Server]:
     """Run a command that serves on GRADIO_SERVER_PORT."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as uploads:
         environment = {**os.environ, "GRADIO_SERVER_PORT": str(port), "GRADIO_TEMP_DIR": uploads, **environment}

@@ -9,9 +9,9 @@ from PIL import Image, ImageOps
 
 import ressdenet
 from ressdenet.datasets import load_dataset
-from ressdenet.evaluation import PAPER_TRAJECTORIES, Answers, answer_all
-from ressdenet.pictures import decode_picture
-from ressdenet.prepare import as_picture, prepare
+from ressdenet.evaluation.answers import PAPER_TRAJECTORIES, Answers, answer_all
+from ressdenet.pictures.decode import decode_picture
+from ressdenet.pictures.prepare import as_picture, prepare
 from ressdenet.settings import Settings
 from ressdenet.uncertainty import UNFAMILIAR
 

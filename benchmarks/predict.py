@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 import ressdenet
-from ressdenet.paper.sde_nets import Basic24
+from ressdenet.networks.paper_sdes import Basic24
 
 from .harness import milliseconds
 

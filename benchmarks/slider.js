@@ -8,7 +8,7 @@ async ({ stock, percents }) => {
       ? images()[1].src !== imageBefore &&
         images().every((image) => image.complete) &&
         plots().filter((plot) => plot.layout?.meta === percent).length === 3
-      : Number(document.querySelector(".result").dataset.key.split("|")[2]) === percent;
+      : Number(new URLSearchParams(document.querySelector(".result").dataset.drawn).get("missing")) === percent;
 
   const times = [];
   for (const percent of percents) {

@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import torch
 
 import ressdenet
-from app import charts
-from ressdenet.paths import ASSETS
-from ressdenet.prepare import prepare
+from app.frames.answer import charts
+from ressdenet.files import ASSETS
+from ressdenet.pictures.prepare import prepare
 from ressdenet.views import painting, sentences
 
 
@@ -21,9 +21,7 @@ def main() -> None:
 
     def redraw(name: str, percent: int) -> list[Any]:
         prediction = models[name].predict(pixels[name], percent / 100)
-        figures = [
-            go.Figure(figure).update_layout(meta=percent, height=220) for figure in charts.draw(prediction).values()
-        ]
+        figures = [go.Figure(figure).update_layout(meta=percent, height=220) for figure in charts(prediction).values()]
         return [sentences.describe(prediction)["sentence"], *painting.paint(prediction).values(), *figures]
 
     with gr.Blocks(analytics_enabled=False) as page:

@@ -1,7 +1,8 @@
-"""Visitors without browsers: they send what the page sends, at little cost to the cores that are being measured."""
+"""Visitors without browsers: they send what a page sends, at little cost to the cores that are being measured."""
 
+import gzip
 import json
-import socket
+import re
 from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,46 +10,38 @@ from uuid import uuid4
 
 import httpx
 
-QUEUE = "/gradio_api/queue"
 HEADERS = {"content-type": "application/json", "accept-encoding": "gzip, deflate"}  # no Brotli over a room's plain HTTP
 
 
-class Protocol:
-    """A page's events by name, and the opening value of each of their inputs."""
+class Site:
+    """What a visitor learns from loading the page."""
 
     def __init__(self, url: str) -> None:
-        config, self.port = httpx.get(f"{url}/config", timeout=60).json(), urlsplit(url).port
-        props = {each["id"]: each["props"] | each["props"].get("props", {}) for each in config["components"]}
-        self.events = {
-            event["api_name"]: (
-                event["id"],
-                [(props[n].get("relayed") or props[n].get("elem_id"), props[n].get("value")) for n in event["inputs"]],
-            )
-            for event in config["dependencies"]
-        }
+        self.url, self.port = url, urlsplit(url).port
+        found = re.search(r"page/\w+/", httpx.get(f"{url}/config", timeout=60).text)
+        self.routes = f"/{found[0]}" if found else None  # the stock page has none
+
+    def student(self) -> "Student":
+        return Student(self) if self.routes else StockStudent(self)
 
 
 class Student:
-    def __init__(self, protocol: Protocol) -> None:
-        self.protocol, self.session = protocol, uuid4().hex
-        self.connection = HTTPConnection("127.0.0.1", protocol.port, timeout=120)
-        self.heartbeat = socket.create_connection(("127.0.0.1", protocol.port))
-        self.heartbeat.sendall(f"GET /gradio_api/heartbeat/{self.session} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+    def __init__(self, site: Site) -> None:
+        self.site, self.connection = site, HTTPConnection("127.0.0.1", site.port, timeout=120)
 
-    def ask(self, event: str, **controls: Any) -> Any:
-        """The event's first output. `controls` are named by their element."""
-        index, inputs = self.protocol.events[event]
-        if unknown := controls.keys() - dict(inputs):
-            raise RuntimeError(f"{event} has no input {unknown}")
-        data = [controls.get(name, opening) for name, opening in inputs]
-        self.fetch(f"{QUEUE}/join", json.dumps({"data": data, "fn_index": index, "session_hash": self.session}))
-        lines = self.fetch(f"{QUEUE}/data?session_hash={self.session}").splitlines()
-        (outcome,) = (json.loads(line[5:]) for line in lines if line.startswith(b'data: {"msg":"process_completed"'))
-        if not outcome["success"] or outcome["output"]["data"][:1] == [{"__type__": "update"}]:  # which is a refusal
-            raise RuntimeError(f"{event} failed: {outcome['output']}")
-        return outcome["output"]["data"][0]
+    def frame(self, **view: Any) -> Any:
+        return json.loads(self.post("frame", **view))
+
+    def parts(self, prefix: str, **view: Any) -> list[Any]:
+        names = [name for name in self.frame(**view)["parts"] if name.startswith(prefix)]
+        return [json.loads(self.post(f"part/{name}", **view)) for name in names]
+
+    def post(self, route: str, **view: Any) -> bytes:
+        content = self.fetch(f"{self.site.routes}{route}", json.dumps(view))
+        return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
 
     def fetch(self, route: str, body: str | None = None) -> bytes:
+        """As it came over the wire."""
         self.connection.request("POST" if body else "GET", route, body, HEADERS)
         response = self.connection.getresponse()
         if response.status != 200:
@@ -57,4 +50,20 @@ class Student:
 
     def close(self) -> None:
         self.connection.close()
-        self.heartbeat.close()
+
+
+class StockStudent(Student):
+    """It asks through Gradio's queue."""
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self.session = uuid4().hex
+
+    def frame(self, **view: Any) -> Any:
+        event = {"data": ["mnist", view.get("missing", 70)], "fn_index": 0, "session_hash": self.session}
+        self.fetch("/gradio_api/queue/join", json.dumps(event))
+        lines = self.fetch(f"/gradio_api/queue/data?session_hash={self.session}").splitlines()
+        (outcome,) = (json.loads(line[5:]) for line in lines if line.startswith(b'data: {"msg":"process_completed"'))
+        if not outcome["success"]:
+            raise RuntimeError(f"The stock page failed: {outcome['output']}")
+        return outcome["output"]["data"]

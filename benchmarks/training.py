@@ -20,7 +20,7 @@ import torch
 from PIL import Image
 
 from ressdenet.card import Card
-from ressdenet.folders import load_class_folders
+from ressdenet.datasets.folders import load_class_folders
 from ressdenet.model import Model
 from ressdenet.training.batches import DeviceData
 from ressdenet.training.data import Source, load_training_data

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 
 from .card import Calibration
-from .classifier import Samples
 from .datasets import Dataset
-from .evaluation import MISSING_RATES, PAPER_TRAJECTORIES, answer_all
-from .metrics import accuracy, negative_log_likelihood
+from .evaluation.answers import MISSING_RATES, PAPER_TRAJECTORIES, answer_all
+from .evaluation.metrics import accuracy, negative_log_likelihood
 from .model import Model
+from .networks.classifier import Samples
 from .settings import Settings
 from .uncertainty import CONFIDENT, summarise
 

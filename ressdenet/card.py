@@ -2,14 +2,14 @@
 
 import base64
 import math
-import re
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 Preparation = Literal["handwriting", "house-number", "photograph"]
+PREPARATIONS: tuple[Preparation, ...] = get_args(Preparation)
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,10 @@ class Calibration:
 
     def __post_init__(self) -> None:
         shares = (*self.missing_rates, *self.unfamiliar_above, self.confident_from)
-        if not (all(temperature > 0 for temperature in self.temperatures) and all(0 <= share <= 1 for share in shares)):
+        if not (
+            all(0 < temperature < math.inf for temperature in self.temperatures)
+            and all(0 <= share <= 1 for share in shares)
+        ):
             raise ValueError("a calibration needs positive temperatures, and rates and thresholds from 0 to 1")
         if not 0 < len(self.missing_rates) == len(self.temperatures) == len(self.unfamiliar_above):
             raise ValueError("a calibration needs one temperature and one unfamiliar threshold for each missing rate")
@@ -70,11 +73,9 @@ class Card:
 
     @property
     def training_budget(self) -> tuple[int, int] | None:
-        """The classifier's steps, and its images in each. The bundled models say so only in their account."""
-        if self.recipe:
-            return self.recipe["classifier_steps"], self.recipe["classifier_batch"]
-        found = re.search(r"classifier took ([\d,]+) steps of (\d+)", self.training)
-        return (int(found[1].replace(",", "")), int(found[2])) if found else None
+        """The classifier's steps, and its images in each."""
+        steps, batch = self.recipe.get("classifier_steps"), self.recipe.get("classifier_batch")
+        return (steps, batch) if steps and batch else None
 
     @property
     def most_entropy(self) -> float:

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,15 +12,15 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError, safe_open
 
-from .card import Calibration, Card, Example
+from .card import PREPARATIONS, Calibration, Card, Example
 from .errors import CheckpointError
-from .files import name_of, write_whole
+from .files import CHECKPOINTS, name_of, write_whole
 from .model import ARCHITECTURES, Model
-from .paths import CHECKPOINTS
 
 BUNDLED_MODELS = ("mnist", "svhn", "cifar10")
 FORMAT = "ressdenet"
 FORMAT_VERSION = 2
+STARTS_AT_ZERO = re.compile(r"convcnp\.blocks\.\d+\.conv2\.weight")  # so a whole model may have zeros there
 
 
 def load(name_or_path: str | os.PathLike[str]) -> Model:
@@ -29,7 +31,9 @@ def load(name_or_path: str | os.PathLike[str]) -> Model:
     try:
         with safe_open(path, "pt") as file:
             card = _read_card(file.metadata() or {}, path)
-        return from_stored(card, safetensors.torch.load_file(path))
+        stored = safetensors.torch.load_file(path)
+        _check_weights(stored, path)
+        return from_stored(card, stored)
     except CheckpointError:
         raise
     except OSError as error:
@@ -79,8 +83,30 @@ def _read_card(header: dict[str, str], path: Path) -> Card:
         fields |= {"dataset": fields["name"], "examples": ()}
     if fields["architecture"] not in ARCHITECTURES:
         raise CheckpointError(f"{path} has an architecture that this release lacks: upgrade ResSDE-Net.")
+    if fields["preparation"] not in PREPARATIONS:
+        raise CheckpointError(
+            f"{path} has the preparation {fields['preparation']!r}, and this release knows {', '.join(PREPARATIONS)}."
+        )
+    _check_classes(fields["classes"], path)
     examples = tuple(Example(**example) for example in fields["examples"])
     return Card(**fields | {"calibration": Calibration(**fields["calibration"]), "examples": examples})
+
+
+def _check_classes(classes: object, path: Path) -> None:
+    if not (isinstance(classes, tuple) and len(classes) > 1 and all(isinstance(name, str) for name in classes)):
+        raise CheckpointError(f"{path} is damaged: its classes are not a list of two or more names.")
+    name, count = Counter(classes).most_common(1)[0]
+    if count > 1:
+        raise CheckpointError(f"{path} is damaged: {count} of its classes have the name {name!r}.")
+
+
+def _check_weights(stored: dict[str, torch.Tensor], path: Path) -> None:
+    """The format has no checksum, and a copy that broke off can leave zeros where the weights were."""
+    for name, tensor in stored.items():
+        if not tensor.isfinite().all():
+            raise CheckpointError(f"{path} is damaged: {name} holds NaN or infinite values.")
+        if tensor.ndim in (2, 4) and not tensor.any() and not STARTS_AT_ZERO.fullmatch(name):
+            raise CheckpointError(f"{path} is damaged: {name} is all zeros.")
 
 
 def _lists_as_tuples(fields: dict[str, Any]) -> dict[str, Any]:

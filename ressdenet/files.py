@@ -1,4 +1,4 @@
-"""Files: their names as text, and writing that never leaves half of one."""
+"""Files: where the bundled ones are, their names as text, and writing that never leaves half of one."""
 
 import os
 import unicodedata
@@ -6,6 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from .errors import WriteError
+
+PACKAGE = Path(__file__).resolve().parent
+
+# A wheel keeps app.py, app/, assets/ and checkpoints/ in bundled/, so that it installs no top-level `app`.
+ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+CHECKPOINTS = ROOT / "checkpoints"
+ASSETS = ROOT / "assets"
+OPTIONS_FILE = ROOT / "app-options.json"  # a list of options for app.py, where it has no command line, as on a Space
 
 
 def name_of(path: Path) -> str:

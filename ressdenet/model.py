@@ -11,23 +11,23 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 
 from .card import Card
-from .classifier import Classifier, Samples
-from .compact import CompactResSDENet
-from .convcnp import ConvCNP, Reconstruction, unrepaired
 from .damage import Damaged, damage
 from .errors import InputError
-from .paper import baselines, sde_nets
-from .prediction import Floats, Prediction
-from .prepare import Picture, prepare
-from .settings import DEFAULT_TRAJECTORIES, Settings
-from .uncertainty import VERDICTS, Summary, summarise
+from .networks import baselines, paper_sdes
+from .networks.classifier import Classifier, Samples
+from .networks.compact import CompactResSDENet
+from .networks.convcnp import ConvCNP, Reconstruction, unrepaired
+from .pictures.prepare import Picture, prepare
+from .prediction import VERDICTS, Floats, Prediction
+from .settings import Settings
+from .uncertainty import Summary, summarise
 
 ARCHITECTURES: dict[str, type[Classifier]] = {
     "compact": CompactResSDENet,
-    "sde-net": sde_nets.SDENet,
-    "basic24": sde_nets.Basic24,
-    "bottleneck24": sde_nets.Bottleneck24,
-    "plain24": sde_nets.Plain24,
+    "sde-net": paper_sdes.SDENet,
+    "basic24": paper_sdes.Basic24,
+    "bottleneck24": paper_sdes.Bottleneck24,
+    "plain24": paper_sdes.Plain24,
     "threshold": baselines.Threshold,
     "ensemble": baselines.Ensemble,
     "mc-dropout": baselines.MCDropout,
@@ -87,15 +87,15 @@ class Model(nn.Module):
     def predict(
         self,
         image: Picture,
-        missing_rate: float = 0.0,
-        noise: float = 0.0,
+        missing_rate: float = Settings.missing_rate,
+        noise: float = Settings.noise,
         mask: ArrayLike | None = None,
-        repair: bool = True,
-        trajectories: int = DEFAULT_TRAJECTORIES,
-        seed: int = 0,
+        repair: bool = Settings.repair,
+        trajectories: int = Settings.trajectories,
+        seed: int = Settings.seed,
         crop: Sequence[float] | None = None,
-        diffusion: float = 1.0,
-        solver_steps: int | None = None,
+        diffusion: float = Settings.diffusion,
+        solver_steps: int | None = Settings.solver_steps,
     ) -> Prediction:
         """Damage, repair and classify one picture.
 
@@ -121,6 +121,7 @@ class Model(nn.Module):
             probabilities=summary.probabilities[0].cpu().numpy(),
             paths=stages.samples.paths(summary.temperature)[0].cpu().numpy(),
             image=np.divide(pixels, 255, dtype=np.float32),
+            given_mask=None if observed is None else observed.cpu().numpy(),
             mask=stages.damaged.mask[0, 0].cpu().numpy(),
             damaged=_only_image(stages.damaged.pixels),
             reconstruction=_only_image(stages.reconstruction.mean),

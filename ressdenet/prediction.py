@@ -1,16 +1,17 @@
 """The result of one prediction."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .card import Card
 from .settings import Settings
-from .uncertainty import Verdict
 
 Floats = NDArray[np.float32]
+Verdict = Literal["confident", "ambiguous", "unfamiliar"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Prediction:
     probabilities: Floats = field(repr=False)  # (classes,)
     paths: Floats = field(repr=False)  # (trajectories, times, classes): the head read at the start and after each step
     image: Floats = field(repr=False)  # (H, W, C), prepared and not yet damaged
+    given_mask: NDArray[np.bool_] | None = field(repr=False)  # `predict`'s argument
     mask: NDArray[np.bool_] = field(repr=False)  # (H, W), True where observed
     damaged: Floats = field(repr=False)  # (H, W, C), zero where missing
     reconstruction: Floats = field(repr=False)  # (H, W, C), what the classifier saw

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .errors import InputError
-from .solver import Solver
+from .phrases import Phrase
 
-DEFAULT_TRAJECTORIES = 64
+MAX_TRAINED_NOISE = 0.3  # the most that training adds, and so the most that the page offers
 MAX_TRAJECTORIES = 1024
 MAX_DIFFUSION = 10
 MAX_SOLVER_STEPS = 64
@@ -20,14 +20,26 @@ MAX_SEED = 2**32 - 1  # PyTorch's CPU generator ignores higher bits
 def checked_number(name: str, value: Any, low: float, high: float) -> float:
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (is_number and low <= value <= high):
-        raise InputError(f"{name} must be a number from {low} to {high}, not {value!r}.")
+        raise InputError(
+            "{name} must be a number from {low} to {high}, not {value!r}.",
+            name=Phrase(name),
+            low=low,
+            high=high,
+            value=value,
+        )
     return float(value)
 
 
 def checked_integer(name: str, value: Any, low: int, high: int) -> int:
     is_integer = isinstance(value, Integral) and not isinstance(value, bool)
     if not (is_integer and low <= value <= high):
-        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+        raise InputError(
+            "{name} must be a whole number from {low} to {high}, not {value!r}.",
+            name=Phrase(name),
+            low=low,
+            high=high,
+            value=value,
+        )
     return int(value)
 
 
@@ -56,15 +68,28 @@ def checked_crop(edges: Any) -> Crop | None:
     return crop
 
 
+@dataclass(frozen=True)
+class Solver:
+    """Departures from how an SDE was trained."""
+
+    diffusion: float = 1.0  # multiplies the noise; 0 leaves an ODE
+    steps: int | None = None  # over the same time
+
+
+AS_TRAINED = Solver()
+
+
 @dataclass
 class Settings:
+    """Every interface takes its defaults from here."""
+
     missing_rate: float = 0.0
     noise: float = 0.0
     repair: bool = True
-    trajectories: int = DEFAULT_TRAJECTORIES
+    trajectories: int = 64
     seed: int = 0
-    diffusion: float = 1.0
-    solver_steps: int | None = None  # None for as many as the model trained with
+    diffusion: float = AS_TRAINED.diffusion
+    solver_steps: int | None = AS_TRAINED.steps
 
     def __post_init__(self) -> None:
         self.missing_rate = checked_number("The missing rate", self.missing_rate, 0, 1)
@@ -72,7 +97,7 @@ class Settings:
         self.trajectories = checked_integer("The number of trajectories", self.trajectories, 1, MAX_TRAJECTORIES)
         self.seed = checked_integer("The seed", self.seed, 0, MAX_SEED)
         if not isinstance(self.repair, bool | np.bool_):
-            raise InputError(f"Repair must be True or False, not {self.repair!r}.")
+            raise InputError("Repair must be True or False, not {value!r}.", value=self.repair)
         self.repair = bool(self.repair)
         self.diffusion = checked_number("The diffusion scale", self.diffusion, 0, MAX_DIFFUSION)
         if self.solver_steps is not None:

@@ -1,18 +1,15 @@
 """From sampled class probabilities to uncertainties and a verdict."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from .card import Calibration
-from .classifier import Samples
+from .networks.classifier import Samples
 
-Verdict = Literal["confident", "ambiguous", "unfamiliar"]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-CONFIDENT, AMBIGUOUS, UNFAMILIAR = range(3)
+CONFIDENT, AMBIGUOUS, UNFAMILIAR = range(3)  # indices into VERDICTS
 
 
 @dataclass(frozen=True)
@@ -21,12 +18,17 @@ class Summary:
     aleatoric: Tensor  # (N,) mean entropy, in nats
     epistemic: Tensor  # (N,) mutual information, in nats
     temperature: Tensor  # (N,) for as many pixels as are missing
-    unfamiliar_above: Tensor  # (N,) the threshold on strangeness, likewise
+    unfamiliar_above: Tensor  # (N,) the threshold on strangeness, for as many too
     verdicts: Tensor  # (N,) indices into VERDICTS
 
 
 def entropy(probabilities: Tensor) -> Tensor:
     return torch.special.entr(probabilities).sum(-1)
+
+
+def mutual_information(sampled: Tensor) -> Tensor:
+    """Between class and sample, for (N, samples, classes): the entropy of the mean, less the mean of the entropies."""
+    return entropy(sampled.mean(1)) - entropy(sampled).mean(1)
 
 
 def summarise(samples: Samples, calibration: Calibration, missing_share: Tensor) -> Summary:
@@ -38,7 +40,7 @@ def summarise(samples: Samples, calibration: Calibration, missing_share: Tensor)
     sampled = samples.probabilities(temperature)
     mean = sampled.mean(1)
     aleatoric = entropy(sampled).mean(1)
-    epistemic = (entropy(mean) - aleatoric).clamp(min=0)  # rounding can dip below zero
+    epistemic = mutual_information(sampled).clamp(min=0)  # rounding can dip below zero
     sure = (mean.amax(1) >= calibration.confident_from) & (missing_share < 1)
     strange = samples.strangeness > unfamiliar_above
     verdicts = torch.where(strange, UNFAMILIAR, torch.where(sure, CONFIDENT, AMBIGUOUS))

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import settings
 
 import ressdenet
+from app.state.catalogue import Catalogue
 from benchmarks.harness import chromium, chromium_path, serving
-from ressdenet.paths import ASSETS
+from ressdenet.files import ASSETS
+from ressdenet.pictures.prepare import prepare
 from tests.shapes import write_shapes
 
 settings.register_profile("quick", max_examples=20, deadline=None, derandomize=True, database=None)
@@ -18,6 +20,11 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session")
 def models():
     return {name: ressdenet.load(name) for name in ressdenet.BUNDLED_MODELS}
+
+
+@pytest.fixture(scope="session")
+def catalogue(models):
+    return Catalogue(models)
 
 
 @pytest.fixture(scope="session")
@@ -55,7 +62,7 @@ def shapes(tmp_path_factory):
 def server(tmp_path_factory, mnist, gallery):
     """`python app.py`, with an MNIST test set of 24 sevens and then a zero."""
     data = tmp_path_factory.mktemp("data")
-    seven, zero = (ressdenet.prepare.prepare(gallery / f"mnist-0{number}.png", mnist.card) for number in (0, 3))
+    seven, zero = (prepare(gallery / f"mnist-0{number}.png", mnist.card) for number in (0, 3))
     np.savez(data / "mnist_test.npz", images=np.stack([seven] * 24 + [zero]), labels=np.uint8([7] * 24 + [0]))
     with serving([sys.executable, "app.py", "--data", str(data)]) as running:
         yield running
@@ -82,9 +89,9 @@ def open_page(browser, server):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
-        page.route(lambda asked: not asked.startswith(url), stay_local)
+        page.route(lambda asked: not asked.startswith((url, "data:", "blob:")), stay_local)
         page.goto(f"{url}/?{query}")
-        page.wait_for_selector(".result[data-key]")
+        page.wait_for_selector(".result[data-drawn]")
         return page
 
     yield opened
@@ -96,3 +103,9 @@ def open_page(browser, server):
 @pytest.fixture
 def page(open_page):
     return open_page()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"server", "browser"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)

@@ -5,24 +5,37 @@ import json
 import re
 from html.parser import HTMLParser
 
-from app.lessons import LESSONS
-from app.uploads import STATED_MINUTES
+from app.state.lessons import LESSONS
 from benchmarks.harness import REPOSITORY
-from ressdenet.known_sets import KNOWN_SETS
+from ressdenet.datasets.known import KNOWN_SETS
 from ressdenet.paper.published import TITLES
 
-# Which argument of a call is a phrase.
-WORDED = {"t": 0, "Caption": 0, "Tab": 0, "Accordion": 0, "Button": 0, "slider": 1}
+# The calls whose first argument is a phrase.
+WORDED = {"t", "Phrase", "InputError", "checked_number", "checked_integer", "Tab", "Accordion", "Button"}
+LIBRARY_FILES = (
+    "settings.py",
+    "patterns.py",
+    "pictures/decode.py",
+    "views/sentences.py",
+    "views/marks.py",
+    "views/slide.py",
+    "views/export.py",
+)
+ONLY_FOR_PROGRAMMERS = ("api.py", "lan.py", "catalogue.py", "scorecards.py", "uploads.py")  # HTTP callers, and the host
+SOURCES = [
+    *(path for path in REPOSITORY.glob("app/**/*.py") if path.name not in ONLY_FOR_PROGRAMMERS),
+    *(REPOSITORY / "ressdenet" / name for name in LIBRARY_FILES),
+]
 
 
 class Template(HTMLParser):
     def __init__(self, text):
         super().__init__()
         self.found = []
-        self.feed(text.replace("{{minutes}}", str(STATED_MINUTES)))
+        self.feed(text)
 
     def handle_starttag(self, tag, attributes):
-        self.found += [value for name, value in attributes if name in ("aria-label", "title", "alt")]
+        self.found += [value for name, value in attributes if name in ("aria-label", "title", "alt", "placeholder")]
 
     def handle_data(self, data):
         self.found.append(" ".join(re.sub(r"\{\{.*?\}\}", "", data).split()))
@@ -31,17 +44,18 @@ class Template(HTMLParser):
 def in_source(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Call):
-            place = WORDED.get(getattr(node.func, "id", None) or getattr(node.func, "attr", None))
-            values = [each.value for each in node.keywords if each.arg in ("label", "words") and path.name != "api.py"]
-            for value in values + ([] if place is None else node.args[place : place + 1]):
+            is_worded = (getattr(node.func, "id", None) or getattr(node.func, "attr", None)) in WORDED
+            values = [each.value for each in node.keywords if each.arg in ("label", "words")]
+            for value in values + (node.args[:1] if is_worded else []):
                 for choice in (value.body, value.orelse) if isinstance(value, ast.IfExp) else [value]:
                     if isinstance(choice, ast.Constant):
                         yield choice.value
 
 
 def all_phrases():
-    sources = [*REPOSITORY.glob("app/*.py"), *REPOSITORY.glob("ressdenet/views/*.py")]
-    found = [phrase for path in sources for phrase in in_source(path)]
+    found = [phrase for path in SOURCES for phrase in in_source(path)]
+    for path in REPOSITORY.glob("app/static/*.js"):
+        found += re.findall(r'\bword\("([^"]+)"', path.read_text(encoding="utf-8"))
     for path in REPOSITORY.glob("app/static/*.html"):
         found += Template(path.read_text(encoding="utf-8")).found
     index = json.loads((REPOSITORY / "assets/gallery/index.json").read_text(encoding="utf-8"))

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,13 +10,13 @@ import torch
 import torch.nn.functional as F
 
 import ressdenet
-from app import charts
-from app.playback import playback
+from app.frames import animate
+from app.frames.answer import charts
 from ressdenet.cli import main
 from ressdenet.datasets import load_dataset
 from ressdenet.model import ARCHITECTURES
-from ressdenet.paper.layers import ConcatConv
-from ressdenet.paper.sde_nets import Basic24, Block, Bottleneck24, Plain24, SDENet
+from ressdenet.networks.layers import ConcatConv
+from ressdenet.networks.paper_sdes import Basic24, Block, Bottleneck24, Plain24, SDENet
 from ressdenet.training.data import Source
 from ressdenet.training.run import train
 from ressdenet.views.language import ENGLISH
@@ -107,7 +108,7 @@ def test_it_predicts_from_its_seed_alone_in_any_thread(trained, ring):
 
 def test_the_page_and_the_exports_can_show_it(trained, ring, tmp_path):
     prediction = ressdenet.load(trained).predict(ring, trajectories=6, diffusion=2, solver_steps=3)
-    drawn = json.loads(json.dumps([charts.draw(prediction), playback(prediction, ENGLISH)], allow_nan=False))
+    drawn = json.loads(json.dumps([charts(prediction), animate.draw(Mock(t=ENGLISH), prediction)], allow_nan=False))
     assert sum(trace["y"].count(None) for trace in drawn[0]["paths"]["data"]) == 6
     ressdenet.export(prediction, tmp_path / "paths.csv")
     assert len((tmp_path / "paths.csv").read_bytes().splitlines()) == 1 + 6 * len(drawn[1]["steps"])

@@ -9,7 +9,7 @@ import scipy.stats
 import torch
 import torch.nn.functional as F
 
-from ressdenet.paper.baselines import BayesByBackprop, Ensemble, Langevin, MCDropout, PriorNetwork, Threshold
+from ressdenet.networks.baselines import BayesByBackprop, Ensemble, Langevin, MCDropout, PriorNetwork, Threshold
 from ressdenet.training.methods import TARGET_CONCENTRATION, dirichlet_divergences, ensemble_losses
 from ressdenet.training.optimisers import PreconditionedLangevin
 

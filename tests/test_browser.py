@@ -12,23 +12,13 @@ from benchmarks.harness import serving
 from ressdenet.training.data import Source
 from ressdenet.training.run import train
 from ressdenet.views import sentences
-from tests.browsing import expect_shown, text, type_missing, wait_for
+from tests.browsing import draw, expect_shown, text, type_missing, wait_for
 from tests.shapes import TINY
-
-
-def draw(page, points):
-    box = page.locator("#pad canvas").bounding_box()
-    first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in points]
-    page.mouse.move(*first)
-    page.mouse.down()
-    for point in rest:
-        page.mouse.move(*point, steps=5)
-    page.mouse.up()
 
 
 def test_it_opens_on_a_finished_example_that_fits_the_screen(page, mnist, gallery):
     expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.7))
-    expect(page.locator(".opinion")).to_contain_text("taught to distrust")
+    expect(page.locator(".other-repair")).to_contain_text("taught to distrust")
     for selector in ("#sampling", ".meters", "[data-chart=paths]"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [1280, 720]
@@ -59,7 +49,7 @@ def test_dragging_redraws_live_without_flicker_and_ends_on_the_last_value(page, 
             const opaque = [...document.querySelectorAll("#result, #result .html-container")]
                 .every((box) => getComputedStyle(box).opacity === "1");
             const bars = result.querySelectorAll("[data-chart=histogram] .barlayer .point").length;
-            seen.keys.add(result.dataset.key);
+            seen.keys.add(result.dataset.drawn);
             seen.looks.add([result.isConnected, given, opaque, bars, result.querySelector(".meters").offsetTop].join());
             requestAnimationFrame(look);
         })();
@@ -78,7 +68,7 @@ def test_dragging_redraws_live_without_flicker_and_ends_on_the_last_value(page, 
     assert rate > 0.85
     expect_shown(page, mnist.predict(gallery / "mnist-01.png", rate))
     unrepaired = mnist.predict(gallery / "mnist-01.png", rate, repair=False)
-    expect(page.locator(".opinion .answer")).to_have_text(sentences.compare(unrepaired)["answer"])
+    expect(page.locator(".other-repair .answer")).to_have_text(sentences.describe_other_repair(unrepaired)["answer"])
     assert page.evaluate("seen.looks.size") == 1
 
 
@@ -120,7 +110,7 @@ def test_every_control_reaches_the_model(page, mnist, gallery):
     page.get_by_label("Seed").fill("123456")
     wait_for(page, trajectories=20, seed=123456)
     expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.35, 0.2, repair=False, trajectories=20, seed=123456))
-    expect(page.locator(".opinion")).to_contain_text("With repair")
+    expect(page.locator(".other-repair")).to_contain_text("With repair")
 
     page.get_by_role("button", name="New random draw").click()
     expect(page.get_by_label("Seed")).not_to_have_value("123456")
@@ -129,10 +119,10 @@ def test_every_control_reaches_the_model(page, mnist, gallery):
 
 def test_both_ends_of_the_slider_and_a_value_beyond(page):
     type_missing(page, 0)
-    expect(page.locator(".opinion")).to_contain_text("Nothing is damaged")
+    expect(page.locator(".other-repair")).to_contain_text("Nothing is damaged")
     type_missing(page, 150)
-    expect(page.locator(".toast-body")).to_contain_text("from 0 to 100")
-    type_missing(page, 100)
+    expect(page.locator(".notice")).to_contain_text("the range is 0 to 100")
+    expect(page.locator("#missing input[type=number]")).to_have_value("100")
     expect(text(page, "sentence")).to_contain_text("No pixel is left")
 
 
@@ -145,7 +135,7 @@ def test_uploading_a_good_file_then_a_bad_one(page, models, seven, tmp_path):
     expect(text(page, "sentence")).to_contain_text("“7”")
 
     page.set_input_files("#upload input[type=file]", bad)
-    expect(page.locator(".toast-body")).to_contain_text("not a PNG")
+    expect(page.locator(".notice")).to_contain_text("not a PNG")
     page.locator("#model").get_by_text("SVHN").click()
     expect_shown(page, models["svhn"].predict(good, 0.7))
     expect(text(page, "caption")).to_contain_text("seven.jpg")
@@ -175,14 +165,17 @@ def test_cropping_by_mouse_and_by_keyboard(page, models, gallery, tmp_path):
     expect_shown(page, models["cifar10"].predict(both, 0.7))
 
 
-@pytest.mark.parametrize(("size", "cause"), [(0, "is empty"), (31 * 2**20, "maximum allowed size of 30")])
+@pytest.mark.parametrize(("size", "cause"), [(0, "is empty"), (31 * 2**20, "larger than 30 MB")])
 def test_a_refused_file_leaves_the_page_working(page, mnist, gallery, seven, tmp_path, size, cause):
     (bad := tmp_path / "photo.jpg").write_bytes(bytes(size))
     page.get_by_role("tab", name="Upload").click()
     page.set_input_files("#upload input[type=file]", bad)
-    expect(page.locator(".toast-body")).to_contain_text(cause)
+    expect(page.locator(".notice")).to_contain_text(cause)
+    expect(text(page, "verdict")).to_have_text("No picture")
+    page.get_by_role("tab", name="Gallery").click()
     type_missing(page, 40)
     expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.4))
+    page.get_by_role("tab", name="Upload").click()
     page.set_input_files("#upload input[type=file]", seven)
     expect_shown(page, mnist.predict(seven, 0.4))
 
@@ -233,7 +226,6 @@ def test_browsing_the_test_set(page):
     expect(text(page, "caption")).to_have_text("“7” · MNIST test image 5")
     page.fill("#test-page input[type=number]", "2")
     expect(page.locator("#test-set button")).to_have_count(1)
-    page.locator("#test-set button").click()
     expect(text(page, "caption")).to_have_text("“0” · MNIST test image 24")
     expect(text(page, "sentence")).to_contain_text("says “0”")
     page.locator("#model").get_by_text("SVHN").click()

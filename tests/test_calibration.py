@@ -7,10 +7,10 @@ import torch
 
 from ressdenet.calibration import calibrate, fit_confident, fit_temperatures, fit_unfamiliar
 from ressdenet.card import Calibration
-from ressdenet.classifier import Samples
 from ressdenet.datasets import Dataset
-from ressdenet.evaluation import MISSING_RATES, answer_all
-from ressdenet.prepare import prepare
+from ressdenet.evaluation.answers import MISSING_RATES, answer_all
+from ressdenet.networks.classifier import Samples
+from ressdenet.pictures.prepare import prepare
 from ressdenet.settings import Settings
 from ressdenet.uncertainty import UNFAMILIAR
 

@@ -9,7 +9,7 @@ import torch
 from safetensors import safe_open
 
 import ressdenet
-from ressdenet.paths import CHECKPOINTS
+from ressdenet.files import CHECKPOINTS
 
 MNIST = CHECKPOINTS / "mnist.safetensors"
 
@@ -17,6 +17,19 @@ MNIST = CHECKPOINTS / "mnist.safetensors"
 def with_header(path, **changes):
     with safe_open(MNIST, "pt") as file:
         safetensors.torch.save_file(safetensors.torch.load_file(MNIST), path, file.metadata() | changes)
+
+
+def with_card(path, **changes):
+    with safe_open(MNIST, "pt") as file:
+        with_header(path, card=json.dumps(json.loads(file.metadata()["card"]) | changes))
+
+
+def with_weights(path, prefix, value):
+    weights = safetensors.torch.load_file(MNIST)
+    for name in (name for name in weights if name.startswith(prefix)):
+        weights[name] = torch.full_like(weights[name], value)
+    with safe_open(MNIST, "pt") as file:
+        safetensors.torch.save_file(weights, path, file.metadata())
 
 
 def test_shipped_checkpoints_are_small_and_say_where_they_came_from(model):
@@ -68,6 +81,12 @@ def test_a_loaded_model_outlives_its_file(seven, tmp_path):
         (lambda path: safetensors.torch.save_file({"weight": torch.ones(1)}, path), "not a ResSDE-Net checkpoint"),
         (lambda path: with_header(path, format_version="3"), "upgrade"),
         (lambda path: with_header(path, card="{}"), "damaged"),
+        (lambda path: with_weights(path, "", 0), "is all zeros"),
+        (lambda path: with_weights(path, "classifier.head.linear", 0), "classifier.head.linear.weight is all zeros"),
+        (lambda path: with_weights(path, "convcnp.out.bias", torch.nan), "convcnp.out.bias holds NaN"),
+        (lambda path: with_card(path, classes=[*"012345678", "3"]), "2 of its classes have the name '3'"),
+        (lambda path: with_card(path, classes=list(range(10))), "not a list of two or more names"),
+        (lambda path: with_card(path, preparation="x-ray"), "the preparation 'x-ray'"),
     ],
 )
 def test_a_bad_checkpoint_names_its_cause(tmp_path, write, cause):

@@ -9,19 +9,12 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import ressdenet
-from app.lessons import LESSONS
-from app.setup import TABS
+from app.state.lessons import LESSONS
+from app.state.view_state import TABS
 from benchmarks.harness import serving
-from tests.browsing import expect_shown, open_tab, panel, text, type_missing, wait_for
+from tests.browsing import expect_shown, open_tab, panel, settle, shared_link, text, type_missing, wait_for
 
 NAMES = r"ResSDE-Net|SDE-Net|ConvCNP|Dropout|English|LeCun|Cortes|Burges|Fashion|p-SGLD|dx|dt"
-
-
-def shared_link(page):
-    page.get_by_role("button", name="Share").click()
-    link = page.get_by_label("Link to this view").input_value()
-    page.keyboard.press("Escape")
-    return link
 
 
 def tab_to(page, locator):
@@ -37,11 +30,11 @@ def test_each_lesson_is_one_click_that_undoes_what_was_tried_before(open_page, m
     wait_for(page, tab="how")
     page.get_by_role("button", name="Lessons").click()
     for number, lesson in LESSONS.items():
-        setup = lesson.setup
+        view = lesson.view
         page.get_by_role("navigation", name="Lessons").get_by_role("button", name=lesson.title).click()
-        wait_for(page, lesson=number, model=setup.model)
-        file = gallery / gallery_index[setup.model][int(setup.picture)]["file"]
-        expect_shown(page, models[setup.model].predict(file, setup.missing / 100, setup.noise, repair=setup.repair))
+        wait_for(page, lesson=number, model=view.model)
+        file = gallery / gallery_index[view.model][int(view.picture)]["file"]
+        expect_shown(page, models[view.model].predict(file, view.missing / 100, view.noise, repair=view.repair))
         expect(page.get_by_text(lesson.question)).to_be_visible()
         expect(page.get_by_text(lesson.answer)).to_be_hidden()
         page.locator(".lesson:visible summary").click()
@@ -65,14 +58,14 @@ def test_patterns_and_the_brush_erase_and_the_repair_follows(page, mnist, galler
     page.get_by_text("Erase a pattern").click()
     page.get_by_role("button", name="Block").click()
     expect_shown(page, mnist.predict(two, mask=ressdenet.pattern_mask("block", (28, 28))))
-    expect(page.locator(".opinion")).to_contain_text("Unrepaired holes")
+    expect(page.locator(".other-repair h3")).to_have_text("Without repair")
 
     page.get_by_role("button", name="Brush").click()
     box = page.locator("[data-panel=damaged]").bounding_box()
     page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 0.25 * box["height"])
     page.mouse.down()
     page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + 0.25 * box["height"], steps=6)
-    wait_for(page, erased=page.evaluate("document.body.dataset.erased"))  # before the button is released
+    settle(page)  # before the button is released
     page.mouse.up()
     mask = panel(page, "damaged")[..., 3] == 255
     assert (mask[7, 6:22].any(), mask[11:].all(), mask[:, :3].all()) == (False, True, True)
@@ -112,6 +105,7 @@ def test_charts_in_tabs_that_were_hidden_draw_at_full_size(open_page):
     page.set_viewport_size({"width": 1500, "height": 900})
     for tab, chart in {"Sweep": "sweep", "Results": "detection", "Animate": "building", "Answer": "paths"}.items():
         open_tab(page, tab)
+        expect(page.locator(f"[data-chart={chart}]")).to_be_visible()
         box = page.locator(f"[data-chart={chart}]").bounding_box()
         assert min(box["width"], box["height"]) > 200
         page.wait_for_function(
@@ -125,7 +119,7 @@ def test_charts_in_tabs_that_were_hidden_draw_at_full_size(open_page):
 
 def test_the_threshold_moves_and_the_comparison_follows_the_picture(page):
     open_tab(page, "Results")
-    flagged = page.locator("[data-measured=familiar], [data-measured=strangers]")
+    flagged = page.locator("[data-result=familiar], [data-result=strangers]")
     expect(flagged).to_have_text([re.compile(r"^0\.\d%"), "100.0%"])
     page.get_by_role("spinbutton", name="Flag above").fill("0")
     expect(flagged).to_have_text(["100.0%", "100.0%"])
@@ -162,7 +156,7 @@ def test_a_link_restores_the_view_on_a_server_started_afresh(open_page, server, 
 
 def test_a_bad_link_falls_back_with_a_notice(open_page, mnist, seven):
     page = open_page(query="picture=0&missing=<img src=x>&model=nothing")
-    expect(page.locator(".toast-body")).to_contain_text("model, missing cannot be used")
+    expect(page.locator(".notice")).to_contain_text("model, missing cannot be used")
     expect_shown(page, mnist.predict(seven, 0.7))
 
 
@@ -173,7 +167,7 @@ def test_downloads_are_the_librarys_files(open_page, mnist, gallery, tmp_path):
     for kind in ("png", "svg", "pdf", "csv", "csv"):
         with page.expect_download(timeout=90_000) as download:
             page.get_by_role("button", name=kind.upper()).click()
-        assert download.value.suggested_filename == f"ressdenet-mnist-88-missing.{kind}"
+        assert re.fullmatch(rf"ressdenet-mnist-9-88-missing-\w{{6}}\.{kind}", download.value.suggested_filename)
         download.value.save_as(tmp_path / f"page.{kind}")
         ressdenet.export(expected, tmp_path / f"library.{kind}")
         sizes = [(tmp_path / f"{source}.{kind}").stat().st_size for source in ("page", "library")]
@@ -187,7 +181,7 @@ def test_downloads_are_the_librarys_files(open_page, mnist, gallery, tmp_path):
 def test_downloads_asked_for_at_once_all_arrive(page):
     names = []
     page.on("download", lambda download: names.append(download.suggested_filename[-3:]))
-    page.locator("[data-ask=download]").evaluate_all(
+    page.locator(".download").evaluate_all(
         "async buttons => { for (const each of buttons) await new Promise((go) => setTimeout(go, 50, each.click())); }"
     )
     while len(names) < 4:
@@ -202,11 +196,12 @@ def test_chinese_leaves_no_english_and_switching_keeps_an_upload(open_page, seve
         page.locator(f"{fold} > button").click()
     for tab, source in zip(TABS, ("图库", "手绘", "测试集", "图库", "图库", "图库"), strict=True):
         page.get_by_role("tab", name=source).click()
-        page.locator(f"[data-ask=tab][value={tab}]").click()
-        page.wait_for_selector(f".result[data-key*='|{tab}|zh']:not([data-detail=waiting])")
+        page.locator(f"[data-field=tab][value={tab}]").click()
+        page.wait_for_selector(f"body[data-status=current] .result[data-open={tab}][data-parts=whole]")
         assert re.findall(r"[A-Za-z]*[a-z]{2}\w*", re.sub(NAMES, "", page.locator(".contain").inner_text())) == []
     type_missing(page, 500)
-    expect(page.locator(".toast-body")).to_contain_text("0 到 100")
+    expect(page.locator(".notice")).to_contain_text("0 到 100")
+    page.locator(".notice").click()
     type_missing(page, 10)
     page.get_by_role("tab", name="上传").click()
     page.set_input_files("#upload input[type=file]", seven)
@@ -223,9 +218,11 @@ def test_the_keyboard_reaches_every_kind_of_control(page):
             page.keyboard.press(key)
 
     press(page.get_by_role("button", name="Lessons"), "Enter")
+    press(page.get_by_role("button", name="Vanishing pixels"), "Enter")
     wait_for(page, lesson=1)
-    press(page.get_by_role("radio", name="SVHN"), " ")
+    press(page.get_by_role("radio", name="MNIST"), "ArrowLeft", "ArrowUp")
     wait_for(page, model="svhn")
+    settle(page)
     press(page.locator("#gallery button").nth(2), "Enter")
     press(page.locator("#missing input[type=number]"), "4", "2", "Enter")
     press(page.locator("#noise input[type=range]"), "ArrowRight")
@@ -234,7 +231,7 @@ def test_the_keyboard_reaches_every_kind_of_control(page):
     press(page.locator("#erasing > button"), "Enter")
     press(page.get_by_role("button", name="Brush"), " ")
     press(page.locator(".panels .surface"), " ", "ArrowRight", "ArrowDown")
-    wait_for(page, pattern="brush", erased=page.evaluate("document.body.dataset.erased"))
+    wait_for(page, pattern="brush")
     assert not panel(page, "damaged")[16, 16:18, 3].any()
     press(page.get_by_role("button", name="How it works"), "Enter")
     expect(page.locator(".equation")).to_be_visible()

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from ressdenet.cli import main
 from ressdenet.datasets import Dataset
-from ressdenet.evaluation import answer_all
-from ressdenet.metrics import calibration_error, reliability
-from ressdenet.prepare import prepare
-from ressdenet.scoring.detection import detection_measures
-from ressdenet.scoring.scorecard import Plan, evaluate
-from ressdenet.scoring.sets import Sets
+from ressdenet.evaluation.answers import answer_all
+from ressdenet.evaluation.detection import detection_measures
+from ressdenet.evaluation.metrics import calibration_error, reliability
+from ressdenet.evaluation.scorecard import Plan, evaluate
+from ressdenet.evaluation.sets import Sets
+from ressdenet.pictures.prepare import prepare
 from ressdenet.settings import Settings
 
 

@@ -2,7 +2,10 @@
 
 import csv
 import json
+import pickle
 import shutil
+import subprocess
+import sys
 import warnings
 from dataclasses import replace
 
@@ -14,6 +17,8 @@ from PIL import Image
 import ressdenet
 from ressdenet.cli import main
 from ressdenet.views import marks, sentences, slide
+from ressdenet.views.drawing_process import DrawingProcess
+from ressdenet.views.export import as_bytes
 from ressdenet.views.language import ENGLISH
 
 AWKWARD = ("=1+1", "+cmd", '-a,"b"', "@x\ny", "$\\frac$", "青蛙", "<b>", "{0}", "8", "9")
@@ -88,3 +93,47 @@ def test_the_command_sweeps(mnist, seven, capsys):
     answers = {each["missing_rate"]: each for each in map(json.loads, capsys.readouterr().out.splitlines())}
     assert (min(answers), max(answers)) == (0, 1)
     assert answers[0.9] == {"file": str(seven), **mnist.predict(seven, 0.9, seed=2).to_dict()}
+
+
+def slide_texts(prediction):
+    return [text.get_text().replace("\n", " ") for text in slide.draw(prediction, ENGLISH).findobj(Text)]
+
+
+def test_the_slide_names_the_pattern_and_explains_a_missing_deviation(mnist, seven):
+    masks = {"None": None, "Half": ressdenet.pattern_mask("half", (28, 28)), "By hand": np.eye(28, dtype=bool)}
+    for name, mask in masks.items():
+        texts = slide_texts(mnist.predict(seven, mask=mask, repair=False, trajectories=2))
+        assert any(f"pattern {name} ·" in text for text in texts)
+        assert "None: without repair, no pixel is estimated." in texts
+
+
+@pytest.mark.parametrize("name", ["WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW {}", "{} Rhododendron ponticum, seen from above"])
+def test_long_class_names_keep_both_ends_and_stay_on_the_slide(boot, name):
+    figure = slide.draw(replace(boot, card=replace(boot.card, classes=tuple(map(name.format, range(10))))), ENGLISH)
+    figure.draw_without_rendering()
+    labels = next(axes for axes in figure.axes if axes.get_title() == "Class probabilities").get_yticklabels()
+    assert len({label.get_text() for label in labels}) == 10
+    for text in (*labels, *figure.texts):
+        assert 0 <= text.get_window_extent().x0 <= text.get_window_extent().x1 <= figure.bbox.width
+
+
+def test_a_chinese_sheet_has_chinese_headings(models, gallery, tmp_path):
+    ressdenet.export(models["cifar10"].predict(gallery / "cifar10-01.png"), tmp_path / "a.csv", language="zh")
+    assert (tmp_path / "a.csv").read_text("utf-8-sig").startswith('"轨迹","步","时间","p(飞机)"')
+
+
+def test_an_english_slide_needs_neither_pytorch_nor_the_chinese_font(boot):
+    script = (
+        "import pickle, sys; from ressdenet.views.export import as_bytes; "
+        "as_bytes(pickle.load(sys.stdin.buffer), 'png', 'en'); print({'torch', 'noto_cjk_sans_otc'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(boot)).strip() == b"set()"
+
+
+def test_the_drawing_process_starts_again_after_a_crash(boot):
+    drawing = DrawingProcess()
+    (crashed := drawing.start()).kill()
+    crashed.wait()
+    assert drawing.as_bytes(boot, "csv", "en") == as_bytes(boot, "csv", "en")
+    drawing.start().communicate()  # which closes its input
+    assert drawing._process.returncode == 0

@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 
 from ressdenet import InputError
 from ressdenet.cli import main
-from ressdenet.folders import checksums
-from ressdenet.prepare import prepare
+from ressdenet.datasets.folders import checksums
+from ressdenet.pictures.prepare import prepare
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.run import train
 from tests.shapes import TINY

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
+from benchmarks.harness import REPOSITORY
 from ressdenet.cli import main
 
 
@@ -94,3 +96,13 @@ def test_predict_is_the_only_endpoint_and_has_defaults(client, seven):
 def test_the_api_refuses_bad_settings(client, seven, model, rate, cause):
     with pytest.raises(AppError, match=cause):
         client.predict(handle_file(seven), model, rate, api_name="/predict")
+
+
+def test_every_import_that_the_docs_show_works():
+    pages = [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md")]
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    imports = re.findall(r"^from ressdenet\S* import .+", text, re.MULTILINE)
+    names = re.findall(r"`(ressdenet(?:\.\w+)+)[`(]", text)
+    assert imports
+    assert "ressdenet.model.ARCHITECTURES" in names
+    subprocess.run([sys.executable, "-c", "\n".join(["import ressdenet", *names, *imports])], check=True)

@@ -1,15 +1,16 @@
 """The Chinese is complete, and fits its English."""
 
+import pickle
 import re
 from dataclasses import replace
 
 import pytest
 
-from app.setup import Setup
+from app.state.view_state import ViewState
 from ressdenet import InputError
-from ressdenet.pictures import decode_picture
+from ressdenet.pictures.decode import decode_picture
 from ressdenet.views import sentences
-from ressdenet.views.language import Language, catalogue
+from ressdenet.views.language import Language, translations
 from tests.phrases import all_phrases
 
 CHINESE = Language("zh")
@@ -18,14 +19,14 @@ BAD_SETTINGS = [{"missing": 101}, {"noise": 1}, {"trajectories": 0}, {"seed": -1
 
 
 def test_every_phrase_is_translated_and_no_other():
-    english, translated = all_phrases() - NAMES, set(catalogue("zh")["phrases"])
+    english, translated = all_phrases() - NAMES, set(translations("zh"))
     assert english - translated == set()
-    assert {phrase for phrase in translated - english if not re.match(r"The [a-z ]+$|Trajectories ×", phrase)} == set()
+    assert translated - english == set()
 
 
 def test_translations_keep_their_placeholders():
-    for english, chinese in (catalogue("zh")["phrases"] | catalogue("zh")["messages"]).items():
-        assert sorted(re.findall(r"\{\w+\}", english)) == sorted(re.findall(r"\{\w+\}", chinese))
+    for english, chinese in translations("zh").items():
+        assert sorted(re.findall(r"\{.+?\}", english)) == sorted(re.findall(r"\{.+?\}", chinese))
 
 
 def test_the_computed_sentence_and_class_name(models, gallery):
@@ -46,5 +47,11 @@ def test_the_computed_sentence_and_class_name(models, gallery):
 )
 def test_errors_that_a_visitor_can_meet(cause):
     with pytest.raises(InputError) as raised:
-        decode_picture(cause) if isinstance(cause, bytes) else Setup("mnist", **cause)
-    assert not re.search(r"\b[a-z]{2,}", CHINESE.message(raised.value))
+        decode_picture(cause) if isinstance(cause, bytes) else ViewState("mnist", **cause)
+    assert not re.search(r"\b[a-z]{2,}", CHINESE.word(raised.value.phrase))
+
+
+def test_an_error_keeps_its_values_apart_even_across_processes():
+    error = pickle.loads(pickle.dumps(InputError("There is no {name}.", name="{x} 'y'")))
+    assert (str(error), error.phrase.template) == ("There is no {x} 'y'.", "There is no {name}.")
+    assert str(InputError("A path may hold {braces}.")) == "A path may hold {braces}."

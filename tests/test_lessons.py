@@ -4,35 +4,20 @@ import numpy as np
 import pytest
 from scipy.ndimage import binary_dilation
 
-from app.comparison import Comparison
-from app.gallery import Shelf
-from app.lessons import LESSONS
-from app.scene import Scene
-from app.scores import Scores
-from app.sweep import sweep
+from app.frames import compare
+from app.frames.scene import Scene
+from app.state.lessons import LESSONS
 from ressdenet.paper.published import TITLES
 from ressdenet.views.marks import counts
 
 
 @pytest.fixture(scope="module")
-def scenes(models):
-    shelf, setups = Shelf(models, {}), {lesson.title: lesson.setup for lesson in LESSONS.values()}
-    return {
-        title: Scene(models[setup.model], shelf.choose(f"{setup.model}/{setup.picture}"), setup)
-        for title, setup in setups.items()
-    }
+def scenes(catalogue):
+    return {lesson.title: Scene(catalogue, lesson.view) for lesson in LESSONS.values()}
 
 
 def answer(prediction):
     return prediction.label, prediction.verdict
-
-
-@pytest.mark.parametrize("title", [lesson.title for lesson in LESSONS.values()])
-def test_the_sweep_passes_through_the_lessons_own_answer(scenes, title):
-    scene = scenes[title]
-    curve = sweep(scene)["chart"]["data"][0]
-    shown = np.interp(scene.setup.missing, curve["x"], curve["y"])
-    assert shown == pytest.approx(scene.predict().confidence, abs=1e-3)
 
 
 def test_pixels_vanish_and_the_digit_survives(scenes):
@@ -62,16 +47,19 @@ def test_the_ambiguous_digit_makes_a_bump_until_it_gets_more_pixels(scenes):
     top = ink.any(1).argmax()
     assert (ink & p.mask)[top : top + 2, 14:].sum() == 0
     assert answer(scene.predict(missing_rate=0.7)) == ("9", "confident")
+    past_its_point = scene.predict(missing_rate=0.9)  # docs/teaching.md warns of this
+    assert (past_its_point.verdict, past_its_point.label != "9") == ("confident", True)
 
 
-def test_the_stranger_splits_the_sde_and_fools_the_plain_network(scenes, models):
+def test_the_stranger_splits_the_sde_and_fools_the_plain_network(scenes):
     scene = scenes["A stranger"]
     p = scene.predict()
-    assert "sneaker" in scene.choice.caption(scene.t)
+    assert "sneaker" in scene.t.word(scene.caption)
     assert (p.verdict, p.mask.all()) == ("unfamiliar", True)
     assert (p.trajectory_probabilities.max(1) > 0.9).mean() > 0.85
     assert p.epistemic > 10 * p.aleatoric
-    verdicts = {entry["title"]: entry["verdict"] for entry in Comparison(models, Scores({}, None))(scene)}
+    entries = [compare.rival_entry(scene, number) for number in range(len(compare.rivals(scene)))]
+    verdicts = {entry["title"]: entry["verdict"] for entry in entries}
     assert verdicts[TITLES["threshold"]] == "confident"
 
 
@@ -86,6 +74,6 @@ def test_noise_is_strange_only_without_repair(scenes):
 def test_the_rocket_is_a_sure_ship(scenes):
     scene = scenes["Sure and wrong"]
     p = scene.predict()
-    assert "rocket" in scene.choice.caption(scene.t)
+    assert "rocket" in scene.t.word(scene.caption)
     assert answer(p) == ("ship", "confident")
     assert p.strangeness < 0.05

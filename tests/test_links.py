@@ -1,22 +1,21 @@
 """A link restores every control, and a bad one falls back."""
 
 from dataclasses import replace
-from urllib.parse import parse_qsl
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.gallery import Shelf
-from app.lessons import LESSONS
-from app.links import as_query, from_query
-from app.restoring import preferred_language
-from app.setup import ERASERS, TABS, Setup
+from app.state.catalogue import Catalogue
+from app.state.lessons import LESSONS
+from app.state.links import as_query
+from app.state.reading import preferred_language, read_view
+from app.state.view_state import ERASERS, SCORES, TABS, ViewState
 from ressdenet import BUNDLED_MODELS
 
-OPENING = Setup("mnist", "1")
-SETUPS = st.builds(
-    Setup,
+OPENING = ViewState("mnist", "1")
+VIEWS = st.builds(
+    ViewState,
     model=st.sampled_from(BUNDLED_MODELS),
     picture=st.integers(0, 23).map(str),
     missing=st.floats(0, 100) | st.integers(0, 100),
@@ -25,7 +24,11 @@ SETUPS = st.builds(
     trajectories=st.integers(1, 256),
     seed=st.integers(0, 2**32 - 1),
     diffusion=st.floats(0, 10),
-    steps=st.integers(1, 64),
+    steps=st.none() | st.integers(1, 64),
+    strangers=st.text(max_size=5),
+    score=st.sampled_from(SCORES),
+    threshold=st.none() | st.floats(0, 1),
+    own=st.none(),
     pattern=st.sampled_from(ERASERS),
     erased=st.just("") | st.binary(min_size=128, max_size=128).map(bytes.hex),
     tab=st.sampled_from(TABS),
@@ -35,24 +38,25 @@ SETUPS = st.builds(
 
 
 @pytest.fixture(scope="module")
-def shelf(models):
-    return Shelf(models, {})
+def opens_on_svhn(models):
+    return Catalogue(models, "svhn")
 
 
-def opened(query, shelf, opening="mnist", language="en"):
-    return from_query(dict(parse_qsl(query, keep_blank_values=True)), shelf, opening, language)
+def opened(query, catalogue, language="en"):
+    view, notices = read_view({"link": query}, catalogue, language)
+    return view, [notice.values["names"] for notice in notices]
 
 
 @settings(max_examples=200)
-@given(SETUPS)
-def test_a_link_restores_exactly_on_a_server_that_opens_otherwise(shelf, setup):
-    assert opened(as_query(setup, shelf), shelf, "svhn", "zh") == (setup, [])
+@given(VIEWS)
+def test_a_link_restores_exactly_on_a_server_that_opens_otherwise(opens_on_svhn, view):
+    assert opened(as_query(view), opens_on_svhn, "zh") == (view, [])
 
 
-def test_a_lessons_link_is_short_and_needs_only_its_number(shelf):
-    setup = replace(LESSONS["6"].setup, lesson="6")
-    assert as_query(setup, shelf) == "lesson=6&model=cifar10&lang=en"
-    assert opened("lesson=6", shelf) == (setup, [])
+def test_a_lessons_link_is_short_and_needs_only_its_number(catalogue):
+    view = replace(LESSONS["6"].view, lesson="6")
+    assert as_query(view) == "lesson=6&model=cifar10&lang=en"
+    assert opened("lesson=6", catalogue) == (view, [])
 
 
 @pytest.mark.parametrize(
@@ -63,15 +67,15 @@ def test_a_lessons_link_is_short_and_needs_only_its_number(shelf):
         *("pattern=star", "erased=ff", "tab=x", "lang=fr", f"trajectories={'9' * 5000}"),
     ],
 )
-def test_a_bad_parameter_is_named_and_the_rest_kept(shelf, bad):
-    assert opened(f"{bad}&seed=5&utm_source=mail&__theme=dark", shelf) == (
+def test_a_bad_parameter_is_named_and_the_rest_kept(catalogue, bad):
+    assert opened(f"{bad}&seed=5&utm_source=mail&__theme=dark", catalogue) == (
         replace(OPENING, seed=5),
         [bad.split("=")[0]],
     )
 
 
-def test_too_much_work_for_one_frame_is_refused(shelf):
-    assert opened("trajectories=1024&steps=64", shelf) == (replace(OPENING, trajectories=1024), ["steps"])
+def test_too_much_work_for_one_frame_is_refused(catalogue):
+    assert opened("trajectories=1024&steps=64", catalogue) == (replace(OPENING, trajectories=1024), ["steps"])
 
 
 @pytest.mark.parametrize(
@@ -79,3 +83,21 @@ def test_too_much_work_for_one_frame_is_refused(shelf):
 )
 def test_without_a_link_the_browsers_language_counts(header, code):
     assert preferred_language(header) == code
+
+
+def test_a_link_to_the_tab_play_opens_animate(catalogue):
+    assert opened("tab=play", catalogue) == (replace(OPENING, tab="animate"), [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "notices"),
+    [
+        ({"missing": 150}, {"missing": 100}, 1),
+        ({"noise": -1, "seed": 10**400}, {"noise": 0, "seed": 2**32 - 1}, 2),
+        ({"trajectories": 2000, "steps": 20}, {"trajectories": 1024, "steps": 16}, 2),
+        ({"trajectories": 12.4, "missing": 33.5}, {"trajectories": 12, "missing": 33.5}, 0),
+    ],
+)
+def test_a_typed_number_becomes_the_nearest_that_is_allowed(catalogue, typed, shown, notices):
+    view, said = read_view(typed, catalogue)
+    assert (view, len(said)) == (replace(OPENING, **shown), notices)

@@ -13,8 +13,8 @@ from benchmarks.picture_forms import AS_SENSED, CLEAN, FILE_FORMS, LARGE_FORMS, 
 from benchmarks.pictures import answers, enlarged_inverted_and_moved, read_digits
 from benchmarks.written_digits import written_digits
 from ressdenet import InputError
-from ressdenet.pictures import decode_picture, scaled_size
-from ressdenet.prepare import prepare
+from ressdenet.pictures.decode import decode_picture, scaled_size
+from ressdenet.pictures.prepare import prepare
 from ressdenet.uncertainty import UNFAMILIAR
 
 pytestmark = pytest.mark.filterwarnings("ignore:Corrupt EXIF")

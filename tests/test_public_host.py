@@ -1,26 +1,30 @@
 """What a visitor can and cannot do by sending requests straight to the server."""
 
+import asyncio
 import itertools
 import json
 import math
-import os
-import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from http.client import HTTPConnection
-from pathlib import Path
+from unittest.mock import AsyncMock, Mock
 
 import httpx
 import pytest
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+from starlette.testclient import TestClient
 
-from app import uploads
-from app.own_picture import from_crop
+from app.hosting import uploads
+from app.hosting.queues import MOST_WAITING, Queue
+from app.state.view_state import CONTROL_TYPES
 from benchmarks.harness import serving
-from benchmarks.students import Protocol
+from benchmarks.students import Site
 from ressdenet import InputError
-from ressdenet.views.language import ENGLISH
 
 # app.py, with every look-up of a host and every connection recorded, and stopped unless it is to the server itself.
 WATCHED = """
@@ -50,7 +54,7 @@ def api(tmp_path_factory):
     assert contacts.read_text() == ""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def uploaded(api, seven):
     return as_file(api.post("upload", files={"files": ("seven.png", seven.read_bytes())}).json()[0])
 
@@ -69,18 +73,14 @@ def predict(api, *values):
 
 
 @cache
-def page_events(api):
-    return {event["api_name"]: event["id"] for event in api.get(api.base_url.join("/config")).json()["dependencies"]}
+def page_route(api, name):
+    return api.base_url.join(Site(str(api.base_url.join("/")).rstrip("/")).routes + name)
 
 
-def redraw(api, session, missing_percent, trajectories=64):
-    values = ["mnist", None, missing_percent, 0, True, trajectories]
-    return post(api, "queue/join", {"data": values, "fn_index": page_events(api)["redraw"], "session_hash": session})
-
-
-def test_later_arguments_may_be_left_out(api, uploaded):
-    for values in ([uploaded], [uploaded, "mnist", 0.5]):
-        assert '"label": "7"' in predict(api, *values)
+@pytest.mark.parametrize("later", [[], ["mnist", 0.5]])
+def test_later_arguments_may_be_left_out_and_an_upload_is_read_once(api, uploaded, later):
+    assert '"label": "7"' in predict(api, uploaded, *later)
+    assert "afresh for each call" in predict(api, uploaded, *later)
 
 
 @pytest.mark.parametrize(
@@ -96,44 +96,31 @@ def test_later_arguments_may_be_left_out(api, uploaded):
         ({"seed": -1}, "seed must be"),
         ({"model": "checkpoints/mnist.safetensors"}, "model must be one of"),
         ({"model": f"{ELSEWHERE}/mnist"}, "model must be one of"),
-        ({"mask": [[as_file(f"{ELSEWHERE}/7.png")]]}, "not a path or a URL"),
+        ({"mask": [[as_file(f"{ELSEWHERE}/7.png")]]}, "mask must have the shape"),
     ],
 )
 def test_a_bad_setting_names_its_cause(api, uploaded, changes, cause):
     assert cause in predict(api, uploaded, *(DEFAULTS | changes).values())
 
 
-def test_the_pages_own_event_checks_its_settings_too(api):
-    redraw(api, "a", math.nan)
-    assert "must be a number from 0 to 100, not nan" in api.get("queue/data", params={"session_hash": "a"}).text
+@pytest.mark.parametrize("route", ["frame", "part/other-repair", "part/gallery", "download/csv"])
+def test_no_odd_value_for_any_field_breaks_a_route(api, route):
+    odd_values = (None, [[]], {}, {"base64_pixels": "é"}, "<hr>", "\ud800", -1.5, math.nan, True, 10**400)
+    for name, odd in itertools.product([*CONTROL_TYPES, "link", "own"], odd_values):
+        view = {"trajectories": 1, "tab": "results", **({"picture": "upload"} if name == "own" else {}), name: odd}
+        assert post(api, page_route(api, route), view).status_code in (200, 422), view
+    for body in (b"", b"[]", b"[" * 100_000, b"\xff"):
+        assert "reload the page" in api.post(page_route(api, route), content=body).json()["refusal"]
 
 
-@pytest.mark.parametrize("event", ["redraw", "opinion", "detail", "deliver", "start_lesson", "take_tile", "reword"])
-def test_no_odd_value_for_any_control_breaks_an_event(api, event):
-    index, inputs = Protocol(str(api.base_url.join("/")).rstrip("/")).events[event]
-    usual = [{"trajectories": 1, "download": "csv"}.get(name, value) for name, value in inputs]
-    for place, odd in itertools.product(range(len(usual)), (None, [[]], "<hr>", -1.5)):
-        values = [*usual[:place], odd, *usual[place + 1 :]]
-        post(api, "queue/join", {"data": values, "fn_index": index, "session_hash": "odd"})
-        answer = api.get("queue/data", params={"session_hash": "odd"}).text
-        assert '"success":true' in answer
-        assert "<hr>" not in answer
+def test_a_refusal_is_in_the_visitors_language(api):
+    refused = api.post(page_route(api, "picture"), content=b"", headers={"accept-language": "zh"})
+    assert refused.json() == {"refusal": "文件是空的。"}
 
 
-def test_only_an_upload_can_be_the_picture(api, uploaded, seven, tmp_path):
-    private, folder = shutil.copy(seven, tmp_path / "private.png"), Path(uploaded["path"]).parent
-    others_upload = shutil.copy(seven, folder.parent.parent / "of another Gradio app.png")
-    for picture in (
-        as_file(private),
-        str(private),
-        {"path": str(private)},
-        as_file(folder / os.path.relpath(private, folder)),
-        as_file(others_upload),
-        as_file(f"{ELSEWHERE}/7.png"),
-        as_file(f"{ELSEWHERE}/{'../' * 40}{uploaded['path']}"),
-        as_file("/\0"),
-    ):
-        assert "it must be uploaded" in predict(api, picture)
+def test_only_an_upload_can_be_the_picture(api, seven):
+    for picture in (as_file(seven), str(seven), {"path": [str(seven)]}, as_file(f"{ELSEWHERE}/7.png"), as_file("/\0")):
+        assert "must be uploaded" in predict(api, picture)
 
 
 def test_no_route_serves_a_picture_follows_a_url_or_skips_the_queue(api, uploaded):
@@ -158,22 +145,45 @@ def test_a_large_request_is_refused_before_it_is_sent(api, route, megabytes):
         assert connection.getresponse().status == 413
 
 
-def test_the_queue_is_bounded(api):
-    assert any(redraw(api, "flood", 50, trajectories=1024).status_code == 503 for _ in range(1000))
+def test_a_queue_is_bounded_and_skips_work_that_nobody_waits_for():
+    async def crowd():
+        queue, done = Queue(threads=1), []
+        requests = [Mock(is_disconnected=AsyncMock(return_value=n == 1)) for n in range(MOST_WAITING + 1)]
+        outcomes = [queue.run(request, partial(done.append, n)) for n, request in enumerate(requests)]
+        return await asyncio.gather(*outcomes, return_exceptions=True), done
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have a loop running in this one
+        outcomes, done = thread.submit(asyncio.run, crowd()).result()
+    assert outcomes[-1].status_code == 503
+    assert done == [0, *range(2, MOST_WAITING)]
 
 
-def test_old_uploads_are_swept_with_their_folders_and_nothing_else_is(tmp_path, monkeypatch, models, seven):
-    monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path))
-    folder = uploads.use_own_folder()
-    assert uploads.use_own_folder() == folder
-    for name in ("old", "new"):
-        (folder / name).mkdir(parents=True)
-        shutil.copy(seven, folder / name / "7.png")
-    for old in (folder / "old", shutil.copy(seven, folder / "broken off"), shutil.copy(seven, tmp_path / "not ours")):
-        os.utime(old, (0, time.time() - 700))
-    uploads.sweep(folder, older_than=600)
-    assert sorted(entry.name for entry in tmp_path.rglob("*")) == ["7.png", "new", "not ours", folder.name]
-    cropped = from_crop({"path": str(folder / "new" / "7.png")}, "0,0,1,0.9", models)
-    assert cropped.caption(ENGLISH).endswith("cropped · 7.png")
-    with pytest.raises(InputError, match="upload it again"):
-        from_crop({"path": str(folder / "old" / "7.png")}, "0,0,1,0.9", models)
+@pytest.fixture
+def store(monkeypatch):
+    """With room for a megabyte, and a function that uploads so many bytes to it."""
+    monkeypatch.setattr(uploads, "MAX_TOTAL_BYTES", 10**6)
+    waiting = uploads.Uploads()
+
+    async def receive(request):
+        return JSONResponse(await waiting.receive(request))
+
+    with TestClient(Starlette(routes=[Route("/", receive, methods=["POST"])])) as client:
+        yield waiting, lambda size: client.post("/", files={"files": bytes(size)})
+
+
+def test_unread_uploads_give_way_at_the_cap(store):
+    waiting, upload = store
+    oldest, older, newest = (upload(400_000).json()[0] for _ in range(3))
+    assert [len(waiting.take(name)) for name in (older, newest)] == [400_000] * 2
+    with pytest.raises(InputError):
+        waiting.take(oldest)
+    assert upload(1_100_000).status_code == 503
+
+
+def test_an_unread_upload_expires(store, monkeypatch):
+    waiting, upload = store
+    monkeypatch.setattr(uploads, "LIFE_SECONDS", 0.5)
+    (name,) = upload(10).json()
+    time.sleep(1.5)
+    with pytest.raises(InputError):
+        waiting.take(name)

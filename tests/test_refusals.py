@@ -16,7 +16,7 @@ from PIL import Image, ImageFile
 
 from benchmarks.picture_forms import encoded
 from ressdenet import InputError
-from ressdenet.pictures import MAX_FILE_BYTES, decode_picture
+from ressdenet.pictures.decode import MAX_FILE_BYTES, decode_picture
 
 KINDS = ["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF", "HEIC"]
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL")

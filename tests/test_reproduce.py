@@ -7,9 +7,9 @@ import pytest
 import torch
 
 import ressdenet
-from ressdenet.biharmonic import inpaint
 from ressdenet.cli import main
 from ressdenet.damage import damage
+from ressdenet.evaluation.biharmonic import inpaint
 from ressdenet.model import Model
 from ressdenet.paper.published import TITLES
 from ressdenet.training.batches import ClassifierBatches, DeviceData

@@ -19,7 +19,6 @@ from ressdenet import InputError
 from ressdenet.errors import TrainingError
 from ressdenet.training import run, stages
 from ressdenet.training.data import Source
-from ressdenet.training.engine import Hardware
 from ressdenet.training.progress import sole_writer
 from tests.shapes import TINY, as_options
 
@@ -34,7 +33,7 @@ def out(tmp_path):
 @pytest.fixture(scope="module")
 def train(shapes):
     def training(out, **changes):
-        return run.train(Source("shapes", shapes), out, hardware=Hardware("cpu"), **SETTINGS | changes)
+        return run.train(Source("shapes", shapes), out, device="cpu", **SETTINGS | changes)
 
     return training
 

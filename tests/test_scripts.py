@@ -12,16 +12,16 @@ from gradio.route_utils import BUILD_PATH_LIB
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
-from app import scripts
+from app.hosting import assets
 
-GRADIOS = sorted(path for path in Path(BUILD_PATH_LIB).iterdir() if path.suffix in scripts.TYPES)
+GRADIOS = sorted(path for path in Path(BUILD_PATH_LIB).iterdir() if path.suffix in assets.TYPES)
 
 
 @pytest.mark.parametrize(("accepted", "used"), [("gzip, deflate", "gzip"), ("gzip, br", "gzip"), ("identity", None)])
 def test_scripts_and_styles_arrive_whole_and_may_be_kept(server, accepted, used):
     script, style = (next(path for path in GRADIOS if path.suffix == suffix) for suffix in (".js", ".css"))
     for route, content, kind in (
-        (scripts.PLOTLY_ROUTE, plotly.offline.get_plotlyjs().encode(), "text/javascript"),
+        (assets.PLOTLY_ROUTE, plotly.offline.get_plotlyjs().encode(), "text/javascript"),
         (f"assets/{script.name}", script.read_bytes(), "text/javascript"),
         (f"assets/{style.name}", style.read_bytes(), "text/css"),
     ):
@@ -34,8 +34,8 @@ def test_scripts_and_styles_arrive_whole_and_may_be_kept(server, accepted, used)
 
 def test_a_class_costs_one_compression(monkeypatch):
     monkeypatch.setattr(gzip, "compress", compress := Mock(wraps=gzip.compress))
-    scripts._compressed.cache_clear()
-    client = TestClient(Starlette(routes=scripts.script_routes()))
+    assets._compressed.cache_clear()
+    client = TestClient(Starlette(routes=assets.library_routes()))
     assert all(client.get(f"/assets/{GRADIOS[0].name}").is_success for _ in range(3))
     assert compress.call_count == 1
 

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from ressdenet.solver import euler_maruyama
+from ressdenet.networks.solver import euler_maruyama
 
 
 def normal(*shape):

@@ -10,8 +10,9 @@ import yaml
 from playwright.sync_api import expect
 
 from benchmarks.harness import REPOSITORY, serving
+from benchmarks.students import Site
 from ressdenet.cli import main
-from ressdenet.space import PACKAGES_LEFT_OUT
+from ressdenet.cli.space_folder import PACKAGES_LEFT_OUT
 
 SPACE = {"SYSTEM": "spaces", "SPACE_ID": "someone/demo", "SPACE_HOST": "someone-demo.invalid", "CPU_CORES": "2"}
 SANDBOX = "allow-downloads allow-forms allow-modals allow-popups allow-same-origin allow-scripts"
@@ -29,9 +30,20 @@ def test_it_holds_pins_and_only_what_the_page_needs(tmp_path):
     assert len(settings["short_description"]) <= 60
     assert all(re.fullmatch(r"[\w-]+==[\d.]+(post\d+)?", pin) for pin in pins)
     assert f"gradio=={version('gradio')}" in pins
-    top = ["LICENSE", "README.md", "app", "app.py", "assets", "checkpoints", "requirements.txt", "ressdenet"]
+    top = [
+        "LICENSE",
+        "README.md",
+        "app",
+        "app-options.json",
+        "app.py",
+        "assets",
+        "checkpoints",
+        "requirements.txt",
+        "ressdenet",
+    ]
     assert sorted(path.name for path in tmp_path.iterdir()) == top
-    assert not {"training", "__pycache__", "cli"} & {path.name for path in tmp_path.rglob("*")}
+    assert (tmp_path / "app.py").read_bytes() == (REPOSITORY / "app.py").read_bytes()
+    assert not {"make_gallery.py", "__pycache__"} & {path.name for path in tmp_path.rglob("*")}
 
 
 def test_zerogpu_gets_its_versions_and_its_one_gpu_function(tmp_path):
@@ -39,8 +51,15 @@ def test_zerogpu_gets_its_versions_and_its_one_gpu_function(tmp_path):
     folder = tmp_path / "new" / "folder"
     assert front_matter(folder)["python_version"] == "3.12"
     assert {"torch==2.11.0", "spaces"} <= set((folder / "requirements.txt").read_text().split())
-    start = (folder / "app.py").read_text()
-    assert (start.startswith("import spaces"), start.count("@spaces.GPU")) == (True, 1)
+    stand_in = """import sys
+def GPU(function):
+    assert "torch" not in sys.modules
+    open("registered", "a").write(function.__name__)
+"""
+    (tmp_path / "spaces.py").write_text(stand_in)
+    with serving([sys.executable, front_matter(folder)["app_file"]], folder, PYTHONPATH=str(tmp_path)) as server:
+        assert Site(server.url).student().frame()["verdict"] == "confident"
+    assert (folder / "registered").read_text() == "never_called"
 
 
 @pytest.mark.parametrize("options", [[], ["--model", "nothing.safetensors"]])

@@ -1,11 +1,14 @@
 """Every way of starting the page."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,13 +16,14 @@ import httpx
 import psutil
 import pytest
 
-from app.room import room_addresses
+from app.hosting.lan import room_addresses
 from benchmarks.harness import REPOSITORY, serving
+from benchmarks.students import Site
 from ressdenet import InputError
 
 
 def assert_serves_a_finished_example(server):
-    assert "all 64 trajectories agree" in httpx.get(f"{server.url}/config", timeout=60).text
+    assert "all 64 trajectories agree" in Site(server.url).student().frame()["texts"]["sentence"]
 
 
 def test_it_binds_to_localhost_only(server):
@@ -48,7 +52,7 @@ def test_ressdenet_app_runs_from_another_folder(tmp_path, layout):
         assert_serves_a_finished_example(server)
     space = [sys.executable, "-m", "ressdenet", "space", "space"]
     subprocess.run(space, cwd=elsewhere, env=os.environ | {"PYTHONPATH": str(site)}, check=True)
-    assert "read_options([])" in (elsewhere / "space" / "app.py").read_text()
+    assert not (elsewhere / "space" / "ressdenet" / "bundled").exists()
     assert len(list((elsewhere / "space").rglob("mnist-bbp*"))) == 2  # its weights and its scores, once each
 
 
@@ -64,7 +68,7 @@ def test_a_data_folder_without_data_is_refused(tmp_path):
 def test_one_flag_serves_the_room_and_prints_its_address(tmp_path):
     """With a made-up network card, so that it passes on a machine that has none."""
     start = (
-        "import runpy, sys, app.room; app.room.room_addresses = lambda: ['192.168.7.7']; "
+        "import runpy, sys, app.hosting.lan; app.hosting.lan.room_addresses = lambda: ['192.168.7.7']; "
         f"sys.stdout = open({str(tmp_path / 'said')!r}, 'w'); runpy.run_path('app.py', run_name='__main__')"
     )
     with serving([sys.executable, "-c", start, "--lan"]) as server:
@@ -91,3 +95,40 @@ def test_the_rooms_address_is_that_of_a_running_network_card(monkeypatch):
     del addresses["wifi"], addresses["docker0"]
     with pytest.raises(InputError, match="on no network"):
         room_addresses()
+
+
+def test_a_busy_port_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as other_program:
+        command = [sys.executable, "app.py", "--port", str(other_program.getsockname()[1])]
+        started = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
+    (line,) = started.stderr.splitlines()
+    assert (started.returncode, "cannot listen on port" in line) == (1, True)
+
+
+@pytest.mark.parametrize("command", [["app.py"], ["-m", "ressdenet", "predict", "assets/gallery/mnist-00.png"]])
+def test_a_closed_pipe_gets_one_line(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as closed:
+        ran = subprocess.run(
+            [sys.executable, *command], cwd=REPOSITORY, stdout=closed, stderr=subprocess.PIPE, timeout=120
+        )
+    assert (ran.returncode, ran.stderr) == (1, b"ressdenet: Stopped, because the output was closed.\n")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_one_process_draws_every_download_and_nothing_outlives_the_server(tmp_path, ending):
+    folders = dict.fromkeys(("TMPDIR", "GRADIO_TEMP_DIR"), str(tmp_path))
+    with serving([sys.executable, "app.py"], **folders) as server, ThreadPoolExecutor(6) as threads:
+        site = Site(server.url)
+        slides = threads.map(lambda seed: site.student().post("download/svg", seed=seed, trajectories=2), range(6))
+        assert len(set(slides)) == 6
+        (drawing,) = server.process.children(recursive=True)
+        httpx.post(f"{server.url}/gradio_api/upload", files={"files": bytes(3 * 2**20)}).raise_for_status()
+        server.process.send_signal(ending)
+        deadline = time.monotonic() + 30
+        with suppress(psutil.NoSuchProcess):
+            while drawing.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []

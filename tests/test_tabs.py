@@ -2,40 +2,34 @@
 
 import json
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import ressdenet
-from app.choice import Caption, Choice
-from app.comparison import METHODS, Comparison, method_files
-from app.gallery import Shelf
-from app.measured import measured
-from app.playback import playback
-from app.result import Views
-from app.scene import Scene
-from app.scores import BUNDLED_SCORES, Scores, bundled
-from app.setup import Setup
-from app.sweep import sweep
+from app.frames import animate, results
+from app.frames.compare import METHODS, method_files
+from app.frames.frame import draw_frame
+from app.frames.own_picture import prepare_own
+from app.frames.parts import draw_part, part_keys
+from app.frames.scene import Scene
+from app.state.catalogue import Catalogue
+from app.state.scorecards import BUNDLED_SCORES, bundled_scorecards, own_scorecards
+from app.state.view_state import OwnPicture, ViewState
 from ressdenet.checkpoint import model_name
-from ressdenet.paths import CHECKPOINTS
-from ressdenet.views.language import ENGLISH
-
-NO_SCORES = Scores({}, None)
+from ressdenet.files import CHECKPOINTS
 
 
 @pytest.fixture(scope="module")
-def shelf(models):
-    return Shelf(models, {})
-
-
-@pytest.fixture(scope="module")
-def scene(shelf):
+def scene(catalogue):
     def make(picture="9", model="mnist", **controls):
-        return Scene(shelf.models[model], shelf.choose(f"{model}/{picture}"), Setup(model, picture, **controls))
+        return Scene(catalogue, ViewState(model, picture, **controls))
 
     return make
+
+
+def parts(scene, prefix):
+    return [draw_part(scene, name) for name in part_keys(scene) if name.startswith(prefix)]
 
 
 def test_no_diffusion_is_an_ode_and_more_spreads_the_trajectories(scene):
@@ -71,8 +65,8 @@ def test_the_brush_erases_the_same_place_at_any_size_and_only_while_it_is_chosen
 
 
 def test_a_sure_trajectory_ends_at_its_class_on_the_map(scene):
-    prediction = scene("18", missing=0).predict()
-    play = playback(prediction, ENGLISH)
+    prediction = (boot := scene("18", missing=0)).predict()
+    play = animate.draw(boot, prediction)
     places = np.array([each["place"] for each in play["classes"]])
     ends = np.array([line[-1] for lines in play["lines"].values() for line in lines])
     nearest = np.linalg.norm(ends[:, None] - places, axis=2).argmin(1)
@@ -80,34 +74,39 @@ def test_a_sure_trajectory_ends_at_its_class_on_the_map(scene):
     assert play["steps"][0]["histogram"]["data"][1]["text"][0] == "64"  # all start as one
 
 
-def test_the_sweep_agrees_with_the_slider(scene):
-    confidence, aleatoric, epistemic, *_ = sweep(scene(seed=4, noise=0.1))["chart"]["data"]
-    assert (confidence["x"][0], confidence["x"][-1]) == (0, 100)
-    at_90, p = confidence["x"].index(90), scene(seed=4, noise=0.1, missing=90).predict()
-    shown = [trace["y"][at_90] for trace in (confidence, aleatoric, epistemic)]
-    assert shown == pytest.approx([p.confidence, p.aleatoric, p.epistemic], abs=1e-3)
+def test_each_point_of_the_sweep_is_the_sliders_answer_there(scene):
+    settings = {"seed": 4, "noise": 0.1, "trajectories": 70, "steps": 2, "tab": "sweep"}
+    points = {point["missing"]: point for point in parts(scene(**settings), "sweep")}
+    assert (min(points), max(points)) == (0, 100)
+    at_90 = scene(**settings, missing=90)
+    p = at_90.predict()
+    assert points[90] == draw_frame(at_90)["sweep"]["point"]
+    assert points[90]["heights"] == [p.confidence, p.aleatoric, p.epistemic]
 
 
-def test_slow_work_is_shared_only_between_equal_scenes_of_shelf_pictures(shelf, scene):
-    views, few = Views(shelf, NO_SCORES), {"tab": "sweep", "trajectories": 2}
-    first = views.detail(scene(**few))
-    assert views.detail(scene(**few, missing=5, lesson="2")) is first
-    for other in (scene("3", **few), scene(**few, seed=1), scene(**few, lang="zh"), scene(**few, pattern="half")):
-        assert json.loads(views.detail(other))["sweep"] != json.loads(first)["sweep"]
-    own = replace(scene(**few), choice=Choice(scene().choice.pixels, Caption("Your drawing")))
-    assert views.detail(own) is not views.detail(own)
+def test_slow_work_is_shared_only_between_equal_views_of_gallery_pictures(catalogue, scene, seven):
+    few = {"tab": "sweep", "trajectories": 2}
+    first = draw_part(scene(**few), "sweep-50")
+    assert draw_part(scene(**few, missing=5, lesson="2"), "sweep-50") is first
+    for other in (scene("3", **few), scene(**few, seed=1), scene(**few, pattern="half")):
+        assert draw_part(other, "sweep-50") != first
+        assert part_keys(other)["sweep-50"] != part_keys(scene(**few))["sweep-50"]
+    pixels = prepare_own(seven.read_bytes(), catalogue, None, False)["pixels"]["mnist"]
+    own = scene("upload", own=OwnPicture(pixels), **few)
+    assert draw_part(own, "sweep-50") is not draw_part(own, "sweep-50")
 
 
 def test_every_method_sees_the_same_repaired_picture(scene):
     shown = scene(missing=60, noise=0.1, seed=7, trajectories=2)
     for path in method_files("mnist"):
-        theirs = ressdenet.load(path).predict(shown.pixels, **shown.options())
+        theirs = shown.predict(ressdenet.load(path))
         np.testing.assert_allclose(theirs.reconstruction, shown.predict().reconstruction, atol=1e-5)
 
 
 @pytest.mark.parametrize(("model", "methods"), [("mnist", 8), ("svhn", 8), ("cifar10", 2)])
-def test_each_compared_method_shows_its_accuracy_and_budget(models, scene, model, methods):
-    ours, *others = entries = Comparison(models, NO_SCORES)(scene(model=model, trajectories=10))
+def test_each_compared_method_shows_its_accuracy_and_budget(scene, model, methods):
+    shown = scene(model=model, trajectories=10, tab="compare")
+    ours, *others = entries = [draw_frame(shown)["compare"], *parts(shown, "compare")]
     assert len(entries) >= methods
     assert "× 512 images" in ours["budget"]
     assert all(entry["accuracy"].endswith("%") and entry["budget"].endswith("00 × 128 images") for entry in others)
@@ -117,33 +116,37 @@ def test_each_compared_method_shows_its_accuracy_and_budget(models, scene, model
 def test_the_shipped_methods_are_small_and_were_measured_at_98_percent_on_mnist():
     assert sum(path.stat().st_size for path in [*CHECKPOINTS.glob("*.safetensors"), *METHODS.iterdir()]) < 60e6
     for path in method_files("mnist"):
-        (scorecard,) = bundled(model_name(path))
+        (scorecard,) = bundled_scorecards(model_name(path))
         assert scorecard["images"] == 10_000
         assert scorecard["conditions"][0]["accuracy"]["mean"] >= 98
 
 
-def test_the_results_are_the_files_figures(model):
-    shown, name = measured(model, NO_SCORES, ENGLISH), model.card.name
+def test_the_results_are_the_files_figures(model, scene):
+    name = model.card.name
+    shown = results.draw(scene(model=name))
     accuracy, outliers = (
         json.loads((BUNDLED_SCORES / kind / f"{name}-scores.json").read_text()) for kind in ("accuracy", "outliers")
     )
     unrepaired, papers, ours, _ = shown["accuracy"]["chart"]["data"]
     assert ours["y"] == pytest.approx([row["accuracy"]["mean"] for row in accuracy["conditions"]], abs=1e-3)
     assert unrepaired["y"][-1] < papers["y"][-1] < ours["y"][-1]
-    at = round(100 * shown["detection"]["threshold"])
-    for side, row in zip(shown["detection"]["strangers"], outliers["outliers"], strict=True):
-        flagged = side["strangeness"]["flagged"]
-        assert (flagged[0], flagged[-1]) == ("100.0%", "0.0%")
-        assert float(flagged[at][:-1]) == pytest.approx(row["unfamiliar"]["mean"], abs=0.6)
+    for row in outliers["outliers"]:
+        at_zero, at_usual, at_one = (
+            results.draw(scene(model=name, strangers=row["name"], threshold=each))["detection"]["strangers"]
+            for each in (0, None, 1)
+        )
+        assert (at_zero, at_one) == ("100.0%", "0.0%")
+        assert float(at_usual[:-1]) == pytest.approx(row["unfamiliar"]["mean"], abs=0.6)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_checkpoint_gets_its_own_scores_however_they_were_saved_and_no_others(tmp_path, encoding):
+def test_a_checkpoint_gets_its_own_scores_however_they_were_saved_and_no_others(tmp_path, models, encoding):
     text = (BUNDLED_SCORES / "outliers" / "svhn-scores.json").read_text()
     (tmp_path / "mnist-scores.json").write_text(text, encoding)
-    scores = Scores({"mnist-2": "runs/mnist.safetensors", "mnist-bbp": "mnist-bbp.safetensors"}, tmp_path)
-    assert [scores.of(name)[0]["dataset"] for name in ("mnist", "mnist-2")] == ["mnist", "svhn"]
-    assert scores.of("mnist-bbp") == []
+    own = own_scorecards({"mnist-2": "runs/mnist.safetensors", "mnist-bbp": "mnist-bbp.safetensors"}, tmp_path)
+    offered = Catalogue(models, own_scorecards=own)
+    assert [offered.scorecards(name)[0]["dataset"] for name in ("mnist", "mnist-2")] == ["mnist", "svhn"]
+    assert offered.scorecards("mnist-bbp") == []
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"images": 3}', None])
@@ -153,4 +156,4 @@ def test_bad_scores_stop_the_start_with_their_cause(tmp_path, content):
     else:
         (tmp_path / "my-scores.json").write_text(content)
     with pytest.raises(ressdenet.InputError, match="has no NAME-scores" if content is None else "not a whole file"):
-        Scores({"my": "my.safetensors"}, tmp_path)
+        own_scorecards({"my": "my.safetensors"}, tmp_path)

@@ -9,7 +9,7 @@ from PIL import Image
 import ressdenet
 from ressdenet.cli import main
 from ressdenet.datasets import load_dataset
-from ressdenet.evaluation import answer_all
+from ressdenet.evaluation.answers import answer_all
 from ressdenet.settings import Settings
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.presets import make_recipe

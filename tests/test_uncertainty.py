@@ -4,9 +4,10 @@ import pytest
 import torch
 
 from ressdenet.card import Calibration
-from ressdenet.classifier import Samples
-from ressdenet.metrics import accuracy, calibration_error, negative_log_likelihood
-from ressdenet.uncertainty import VERDICTS, summarise
+from ressdenet.evaluation.metrics import accuracy, calibration_error, negative_log_likelihood
+from ressdenet.networks.classifier import Samples
+from ressdenet.prediction import VERDICTS
+from ressdenet.uncertainty import summarise
 
 
 @pytest.mark.parametrize(

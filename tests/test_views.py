@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app import charts, panels
+from app.frames import answer, panels
 from ressdenet.views import painting, sentences
 
 
@@ -21,7 +21,7 @@ def split(mnist, seven):
 
 
 def test_the_histogram_counts_trajectories_for_the_two_leading_classes(split):
-    leader, leader_labels, runner_up, runner_up_labels = charts.histogram(split)["data"]
+    leader, leader_labels, runner_up, runner_up_labels = answer.histogram(split)["data"]
     assert leader["y"] == [1, 0, 0, 0, 0, 0, 0, 0, 0, 1]
     assert leader_labels["text"] == ["2", "2", "<b>class “3”</b>"]
     assert runner_up["y"] == [1, 0, 0.5, 0, 0, 0, 0, 0, 0, 0.5]
@@ -29,23 +29,23 @@ def test_the_histogram_counts_trajectories_for_the_two_leading_classes(split):
 
 
 def test_a_class_has_one_colour_in_every_chart(split):
-    bars = charts.classes(split)["data"][0]["marker"]["color"]
-    leader, _, runner_up, _ = charts.histogram(split)["data"]
+    bars = answer.classes(split)["data"][0]["marker"]["color"]
+    leader, _, runner_up, _ = answer.histogram(split)["data"]
     assert [leader["marker"]["color"], runner_up["marker"]["color"]] == [bars[3], bars[8]]
-    lines = {trace["line"]["color"]: trace["y"] for trace in charts.paths(split)["data"]}
+    lines = {trace["line"]["color"]: trace["y"] for trace in answer.paths(split)["data"]}
     assert lines == {bars[3]: [0.1, 1, None] * 2, bars[8]: [0.1, 0, None], bars[5]: [0.1, 0, None]}
 
 
 def test_class_names_stay_text_in_charts(split):
     marked_up = replace(split, card=replace(split.card, classes=tuple(f"<i>{n}" for n in range(10))))
-    assert "<i>" not in str(charts.draw(marked_up))
+    assert "<i>" not in str(answer.charts(marked_up))
 
 
 def test_of_many_classes_the_likeliest_ten_get_a_bar_and_long_names_lose_their_middle(split):
     names = tuple(f"a very long name for class {number}" for number in range(30))
     mean = np.arange(30, dtype=np.float32) / 435
     many = replace(split, card=replace(split.card, classes=names), probabilities=mean, paths=np.tile(mean, (4, 2, 1)))
-    chart = charts.classes(many)
+    chart = answer.classes(many)
     assert chart["layout"]["yaxis"]["ticktext"] == [f"a very …lass {number}" for number in range(20, 30)]
     assert chart["data"][0]["x"] == pytest.approx(mean[20:], abs=1e-3)
     assert chart["layout"]["xaxis"]["title"]["text"] == "top 10 of 30 classes"
@@ -76,6 +76,23 @@ def test_the_sentence(split, changes, sentence):
     assert sentences.describe(replace(split, **changes))["sentence"] == sentence
 
 
-@pytest.mark.parametrize(("probability", "text"), [(1.0, ">99%"), (0.899, "89%"), (0.004, "<1%")])
-def test_percentages_never_overstate(probability, text):
-    assert sentences.percent(probability) == text
+@pytest.mark.parametrize(
+    ("probability", "text"), [(1.0, ">99%"), (0.9396, "94%"), (0.8996, "89.9%"), (0.9, "90%"), (0.004, "<1%")]
+)
+def test_percentages_round_but_never_to_certainty_or_up_to_the_threshold(probability, text):
+    assert sentences.percent(probability, 0.9) == text
+
+
+def test_a_meters_caption_follows_its_value(mnist, seven, gallery):
+    sure, strange = (sentences.describe(mnist.predict(file)) for file in (seven, gallery / "fashion-00.png"))
+    assert (sure["epistemic-note"][:4], sure["aleatoric-note"][:4]) == ("Low:", "Low:")
+    assert "trajectories disagree" in strange["epistemic-note"]
+
+
+@pytest.mark.parametrize(
+    ("repair", "verdict", "blames_the_holes"),
+    [(False, "unfamiliar", True), (False, "confident", False), (True, "unfamiliar", False)],
+)
+def test_holes_are_blamed_only_for_an_unrepaired_stranger(split, repair, verdict, blames_the_holes):
+    other = replace(split, verdict=verdict, settings=replace(split.settings, repair=repair))
+    assert ("Unrepaired holes" in sentences.describe_other_repair(other)["reason"]) == blames_the_holes

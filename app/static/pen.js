@@ -1,5 +1,5 @@
 // A pen for a mouse, a finger or the keyboard. Points are shares of the surface's sides.
-function usePen(surface, { stroke, lift = () => {}, isOn = () => true }) {
+export function usePen(surface, { stroke, lift = () => {}, isOn = () => true }) {
   const STEP = 1 / 24;
   const ARROWS = { ArrowLeft: [-STEP, 0], ArrowRight: [STEP, 0], ArrowUp: [0, -STEP], ArrowDown: [0, STEP] };
   let last = null;

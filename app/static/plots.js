@@ -1,5 +1,5 @@
 // Draws Plotly figures at their boxes' sizes, also in a tab that was hidden when its figure came.
-function usePlots(charts) {
+export function usePlots(charts) {
   const TRACES_ONLY = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } }; // axes cost more than data
   const [figures, sizes, outlines, waiting] = [new Map(), new Map(), new Map(), new Set()];
   let drawing;
@@ -43,7 +43,7 @@ function usePlots(charts) {
   return plot;
 }
 
-const marked = (figure, x) => {
+export const marked = (figure, x) => {
   const line = { color: "#888", dash: "dot", width: 2 };
   const mark = { type: "line", x0: x, x1: x, y0: 0, y1: 1, yref: "paper", line };
   return { ...figure, layout: { ...figure.layout, shapes: [mark] } };

@@ -1,16 +1,35 @@
-// Runs first in every part, while it holds only its template, and keeps that template's words in the page's language.
-{
+// Keeps the templates' words in the view's language. Python words all that a frame brings.
+import { onView, view } from "./view.js";
+
+const english = new Map(); // by text node or attribute
+let [translations, language] = [{}, undefined];
+
+export function word(template, values = {}) {
+  const translated = translations[view.lang]?.[template] ?? template;
+  return translated.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+function reword() {
+  language = view.lang;
+  document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
+  for (const [node, text] of english) {
+    node.nodeValue = translations[language]?.[text.trim().replace(/\s+/g, " ")] ?? text;
+  }
+}
+
+// To be called while the element holds only its template.
+export function keepWorded(element) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const nodes = [...element.querySelectorAll("*")].flatMap((each) =>
-    ["aria-label", "title", "alt"].map((name) => each.getAttributeNode(name)).filter(Boolean),
+    ["aria-label", "title", "alt", "placeholder"].map((name) => each.getAttributeNode(name)).filter(Boolean),
   );
   while (walker.nextNode()) nodes.push(walker.currentNode);
-  const english = nodes.map((node) => node.nodeValue);
-  const reword = () =>
-    nodes.forEach((node, number) => {
-      node.nodeValue = window.phrases?.get(english[number].trim().replace(/\s+/g, " ")) ?? english[number];
-    });
-  document.addEventListener("reword", reword);
+  for (const node of nodes) english.set(node, node.nodeValue);
   reword();
-  document.dispatchEvent(new Event("mounted"));
+}
+
+export function useTranslations(byLanguage) {
+  translations = byLanguage;
+  reword();
+  onView(() => view.lang && view.lang !== language && reword());
 }

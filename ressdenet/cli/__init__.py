@@ -7,8 +7,8 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from ..errors import InputError, TrainingError
-from ..paths import ROOT
+from ..errors import InputError, TrainingError, report_closed_pipe
+from ..files import ROOT
 from . import evaluate, predict, reproduce, space, train
 from .common import say
 
@@ -26,13 +26,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may hold what the terminal's encoding lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return arguments.run(arguments)
+        status = arguments.run(arguments)
+        sys.stdout.flush()  # here, where a closed pipe can be caught
     except (InputError, TrainingError) as error:
         say(f"ressdenet: {error}")
         return 1
+    except BrokenPipeError:
+        return report_closed_pipe()
     except KeyboardInterrupt as interrupt:
         say(f"ressdenet: {str(interrupt) or 'Stopped.'}")
         return INTERRUPTED
+    return status
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..checkpoint import load, model_name
 from ..devices import describe_device, pick_device
 from ..errors import InputError
-from ..evaluation import MISSING_RATES, NOISE_LEVELS, PAPER_TRAJECTORIES
+from ..evaluation.answers import MISSING_RATES, NOISE_LEVELS, PAPER_TRAJECTORIES
 from ..files import make_folder, write_whole
 from .common import add_data_arguments, add_device_argument, add_model_argument, say
 
@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..scoring import figures, sets, tables
-    from ..scoring.scorecard import Plan, evaluate
+    from ..evaluation import figures, sets, tables
+    from ..evaluation.scorecard import Plan, evaluate
 
     plan = Plan(
         arguments.missing_rates,
@@ -45,9 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"The limit must be at least 1, not {arguments.limit}.")
     device = pick_device(arguments.device)
     model = load(arguments.model).to(device)
-    shelf = sets.Sets(model.card, arguments.data, arguments.limit, say)
-    name, test = shelf.own_pictures(arguments.pictures) if arguments.pictures else shelf.test_set(arguments.dataset)
-    outliers = shelf.outliers(arguments.outliers, besides=name)
+    available = sets.Sets(model.card, arguments.data, arguments.limit, say)
+    name, test = (
+        available.own_pictures(arguments.pictures) if arguments.pictures else available.test_set(arguments.dataset)
+    )
+    outliers = available.outliers(arguments.outliers, besides=name)
     if arguments.out:
         make_folder(arguments.out)
 

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..files import write_whole
 from ..patterns import PATTERNS, pattern_mask
 from ..prediction import Prediction
-from ..settings import DEFAULT_TRAJECTORIES, MAX_DIFFUSION, Settings, checked_crop
+from ..settings import MAX_DIFFUSION, Settings, checked_crop
 from ..views.export import FIGURE_KINDS, as_bytes, kind_of
 from ..views.language import LANGUAGES
 from .common import add_model_argument, say
@@ -22,26 +22,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="+", metavar="FILE")
     add_model_argument(parser)
     rate = parser.add_mutually_exclusive_group()
-    rate.add_argument("--missing-rate", type=float, default=0.0, help="share of pixels to hide, 0 to 1 (0)")
+    rate.add_argument("--missing-rate", type=float, help="share of pixels to hide, 0 to 1 (%(default)s)")
     rate.add_argument("--sweep", action="store_true", help="answer at missing rates from 0 to 1")
     add("--pattern", choices=PATTERNS, help="erase this too")
-    add("--noise", type=float, default=0.0, help="standard deviation of added noise, 0 to 1 (0)")
+    add("--noise", type=float, help="standard deviation of added noise, 0 to 1 (%(default)s)")
     add("--no-repair", action="store_false", dest="repair", help="leave missing pixels black")
-    add("--trajectories", type=int, default=DEFAULT_TRAJECTORIES, help="SDE samples (%(default)s)")
-    add("--diffusion", type=float, default=1.0, help=f"multiplies the SDE's noise, 0 to {MAX_DIFFUSION} (1)")
+    add("--trajectories", type=int, help="SDE samples (%(default)s)")
+    add("--diffusion", type=float, help=f"multiplies the SDE's noise, 0 to {MAX_DIFFUSION} (%(default)s)")
     add("--solver-steps", type=int, metavar="N", help="Euler-Maruyama steps (as the model trained)")
-    add("--seed", type=int, default=0, help="fixes the damage and the trajectories (0)")
+    add("--seed", type=int, help="fixes the damage and the trajectories (%(default)s)")
     add(
         "--crop", type=float, nargs=4, metavar=("LEFT", "TOP", "RIGHT", "BOTTOM"), help="as shares of the sides, 0 to 1"
     )
     add("--json", action="store_true", help="print one JSON object per answer, one per line")
+    parser.set_defaults(**asdict(Settings()))
 
     add = parser.add_argument_group(
         "files to write", "For several pictures, the names get -1, -2 and so on."
     ).add_argument
     add("--figure", type=Path, metavar="OUT", help="a slide, as .png, .svg or .pdf")
     add("--csv", type=Path, metavar="OUT", help="every trajectory's probabilities at every step")
-    add("--language", choices=LANGUAGES, default="en", help="of the slide (en)")
+    add("--language", choices=LANGUAGES, default="en", help="of the slide and the sheet (en)")
     add("--overwrite", action="store_true", help="replace such files if they exist")
 
 

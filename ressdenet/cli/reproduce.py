@@ -4,8 +4,8 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
+from ..datasets.known import KNOWN_SETS
 from ..files import write_whole
-from ..known_sets import KNOWN_SETS
 from ..model import ARCHITECTURES
 from ..training.presets import PAPER_PRESETS
 from .common import add_data_folder_argument, add_device_argument, say
@@ -31,13 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..paper import reproduction, tables
+    from ..paper import comparison, reproduction
 
     given, folder = vars(arguments), arguments.out
     asked = {entry.name: given[entry.name] for entry in fields(reproduction.Budget) if given[entry.name] is not None}
     budget = reproduction.settle_budget(folder, asked)
     runs = [each for each in reproduction.RUNS if each.dataset in arguments.datasets and each.arch in arguments.methods]
     reproduction.reproduce(runs, budget, arguments.data, folder, arguments.device, say)
-    print(text := tables.as_markdown(reproduction.finished(folder), budget))
+    print(text := comparison.as_markdown(reproduction.finished(folder), budget))
     write_whole(folder / "tables.md", f"{text}\n".encode())
     return 0

@@ -5,8 +5,8 @@ import shlex
 from pathlib import Path
 
 from ..checkpoint import load
-from ..space import write_space
 from .common import say
+from .space_folder import write_space
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

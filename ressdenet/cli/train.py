@@ -6,7 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
-from ..training.data import PREPARATIONS, Source
+from ..card import PREPARATIONS
+from ..training.data import Source
 from ..training.engine import PRECISIONS, Hardware
 from ..training.presets import PRESETS
 from ..training.recipe import Recipe, option_for
@@ -54,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         for kind in (Source, Hardware, Recipe)
     )
     options = {name: given[name] for name in ("preset", "steps", "convcnp", "overwrite", "restart", "save_every")}
-    train(Source(**source), arguments.out, hardware=Hardware(**hardware), say=say, **options, **recipe)
+    train(Source(**source), arguments.out, say=say, **options, **hardware, **recipe)
     print(f"Wrote {arguments.out} and {report_path(arguments.out)}.")
     print(f"See it with: ressdenet app --model {shlex.quote(str(arguments.out))}")
     return 0

@@ -1,1 +1,1 @@
-"""The paper’s own networks, its baselines and its published figures."""
+"""The paper’s published figures, and rebuilding its tables."""

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 from ..checkpoint import load
 from ..devices import pick_device
 from ..errors import InputError, Say
+from ..evaluation.scorecard import Plan, evaluate
+from ..evaluation.scorecard_file import Scorecard, read_scorecard
+from ..evaluation.sets import Sets
 from ..files import make_folder, write_whole
-from ..scoring.files import Scorecard, read_scorecard
-from ..scoring.scorecard import Plan, evaluate
-from ..scoring.sets import Sets
 from ..settings import checked_integer
 from ..training.data import Source
-from ..training.engine import Hardware
 from ..training.presets import checked_recipe
 from ..training.recipe import MAX_STEPS, option_for
 from ..training.run import train
@@ -101,7 +100,7 @@ def reproduce(runs: Sequence[Run], budget: Budget, data: Path, folder: Path, dev
                 "convcnp": run.dataset,
                 "arch": run.arch,
             }
-            train(Source(run.dataset, data), checkpoint, hardware=Hardware(device), say=say, **options | budget.recipe)
+            train(Source(run.dataset, data), checkpoint, device=device, say=say, **options | budget.recipe)
         model = load(checkpoint).to(pick_device(device))
         sets, damaged = Sets(model.card, data, budget.limit, say), run.arch in UNDER_DAMAGE
         outliers = sets.outliers([published.OUTLIERS[run.dataset]] if run.dataset in published.OUTLIERS else [], "")

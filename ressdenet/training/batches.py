@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ..convcnp import ConvCNP
+from ..networks.convcnp import ConvCNP
 from .augment import TONES, move
 from .data import TrainingData
 from .draws import as_floats

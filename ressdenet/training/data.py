@@ -3,20 +3,18 @@
 import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 
-from ..card import Card, Example, Preparation
+from ..card import PREPARATIONS, Card, Example, Preparation
 from ..datasets import DEFAULT_DATA, Dataset, Rows, dataset_path, load_dataset, split_rows
+from ..datasets.folders import checksums, load_class_folders
+from ..datasets.known import KNOWN_SETS
 from ..errors import InputError, Say
-from ..folders import checksums, load_class_folders
-from ..known_sets import KNOWN_SETS
-from ..prepare import conformed
+from ..pictures.prepare import conformed
 from ..settings import checked_integer
 
 SMALLEST_SIDE, USUAL_SIDE, LARGEST_SIDE = 8, 32, 64
-PREPARATIONS = get_args(Preparation)
 
 
 @dataclass(frozen=True)

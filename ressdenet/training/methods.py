@@ -9,10 +9,10 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch.distributions import Dirichlet, kl_divergence
 
-from ..compact import CompactResSDENet
-from ..paper.baselines import Baseline, BayesByBackprop, Ensemble, Langevin, PriorNetwork
-from ..paper.sde_nets import PaperSDE
-from ..uncertainty import entropy
+from ..networks.baselines import Baseline, BayesByBackprop, Ensemble, Langevin, PriorNetwork
+from ..networks.compact import CompactResSDENet
+from ..networks.paper_sdes import PaperSDE
+from ..uncertainty import mutual_information
 from .batches import ClassifierBatches
 
 TARGET_CONCENTRATION = 100  # what a prior network should add to the true class, over a flat Dirichlet
@@ -99,7 +99,7 @@ def familiar_or_not(of_real: Tensor, of_outliers: Tensor) -> Tensor:
 def disagreement(logits: Tensor) -> Tensor:
     """The mutual information between class and trajectory, for (trajectories, N, classes)."""
     probabilities = logits.softmax(-1).clamp(min=1e-8)  # entropy's slope is infinite at 0
-    return entropy(probabilities.mean(0)) - entropy(probabilities).mean(0)
+    return mutual_information(probabilities.transpose(0, 1))
 
 
 def _cross_entropy(network: Callable[[Tensor], Tensor], batches: ClassifierBatches) -> Tensor:

@@ -6,15 +6,14 @@ import torch
 from torch import Tensor
 
 from ..damage import Damaged, damage
+from ..settings import MAX_TRAINED_NOISE
 from .draws import axes, chance, turned, uniform
-
-MOST_NOISE = 0.3
 
 
 def random_damage(x: Tensor, clean_share: float) -> Damaged:
     """`clean_share` of the images lose no scattered pixels; the rest lean towards high rates, which are harder."""
     missing_rate = uniform(x) ** 0.65 * ~chance(x, clean_share)
-    noise = uniform(x, 0, MOST_NOISE) * chance(x, 0.15)
+    noise = uniform(x, 0, MAX_TRAINED_NOISE) * chance(x, 0.15)
     hidden = (_lines(x) & chance(x, 0.06)) | (_slanted_hole(x) & chance(x, 0.25))
     return damage(x, None, missing_rate, noise, ~hidden)
 

@@ -10,9 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from torch import Tensor
 
 from ..datasets import Dataset
-from ..metrics import accuracy, reliability
+from ..evaluation.figures import as_png, draw_reliability
+from ..evaluation.metrics import accuracy, reliability
 from ..model import Model
-from ..plots import as_png, draw_reliability
+from ..views.painting import paint_deviation
 from .stages import TITLES, loss_parts
 
 CURVE_POINTS = 150
@@ -65,7 +66,7 @@ def _repairs(figure: SubFigure, model: Model, held_out: Dataset) -> None:
         damaged = np.where(answer.mask[..., None], answer.damaged, MISSING_COLOUR)
         for axes, pixels in zip(column, (answer.image, damaged, answer.reconstruction), strict=False):
             axes.imshow(pixels, cmap="gray", vmin=0, vmax=1)
-        column[3].imshow(np.sqrt(answer.reconstruction_std.mean(2)), cmap="magma", vmin=0, vmax=0.6)
+        column[3].imshow(paint_deviation(answer.reconstruction_std))
         column[0].set_title(f"{rate:.0%} missing", size="small")
     for axes, name in zip(grid[:, 0], ("given", "damaged", "repaired", "deviation"), strict=True):
         axes.set_ylabel(name)

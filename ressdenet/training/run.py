@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,9 @@ from ..checkpoint import as_stored, from_stored, load, model_name, save
 from ..datasets import Dataset
 from ..devices import pick_device
 from ..errors import InputError, Say, TrainingError, WriteError
-from ..evaluation import MISSING_RATES
+from ..evaluation.answers import MISSING_RATES
+from ..evaluation.metrics import accuracy
 from ..files import write_whole
-from ..metrics import accuracy
 from ..model import Model
 from ..settings import checked_number
 from .batches import DeviceData
@@ -42,29 +42,31 @@ def train(
     preset: str | None = None,
     steps: int | None = None,
     convcnp: str | os.PathLike[str] | None = None,
-    hardware: Hardware | None = None,
     overwrite: bool = False,
     restart: bool = False,
     save_every: float = 20,
     say: Say = print,
-    **overrides: Any,
+    **options: Any,
 ) -> Model:
-    """Write a checkpoint to `out`, resuming an unfinished run. `overrides` are fields of `Recipe`.
+    """Write a checkpoint to `out`, resuming an unfinished run.
 
+    `options` are fields of `Source`, `Hardware` or `Recipe`.
     `convcnp` names a model whose ConvCNP is reused, not trained.
     Unlike prediction, it seeds PyTorch's global random state.
     """
-    out, hardware = Path(out), hardware or Hardware()
+    out = Path(out)
+    source = replace(source, **_taken(options, Source))
+    hardware = Hardware(**_taken(options, Hardware))
     device = pick_device(hardware.device)
     preset = preset or ("full" if device.type == "cuda" else "quick")
-    checked_recipe(preset, overrides)
+    checked_recipe(preset, options)
     checked_number("--save-every", save_every, 0, 86_400)
     _check_free(out, overwrite)
     donor = None if convcnp is None else load(convcnp)
 
     with sole_writer(out):
         data = load_training_data(source, say)
-        recipe = make_recipe(preset, data, overrides, steps)
+        recipe = make_recipe(preset, data, options, steps)
         if donor:
             data, recipe = _reusing(donor, data, recipe)
         hardware = replace(hardware, graphs=hardware.graphs and recipe.optimiser == "adamw")  # the one built for them
@@ -98,6 +100,11 @@ def train(
 
 def report_path(out: Path) -> Path:
     return out.with_name(f"{out.name.removesuffix('.safetensors')}.report.png")
+
+
+def _taken(options: dict[str, Any], kind: type[Source | Hardware]) -> dict[str, Any]:
+    """Those that are fields of `kind`, which leave `options`."""
+    return {entry.name: options.pop(entry.name) for entry in fields(kind) if entry.name in options}
 
 
 def _check_free(out: Path, overwrite: bool) -> None:

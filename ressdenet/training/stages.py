@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from ..damage import Damaged
 from ..model import Model
-from ..paper.baselines import Langevin
-from ..sde import SDEClassifier
+from ..networks.baselines import Langevin
+from ..networks.sde import SDEClassifier
 from .batches import ClassifierBatches, DeviceData, augmented
 from .engine import Engine
 from .methods import METHODS

@@ -30,18 +30,23 @@ def kind_of(path: Path, kinds: tuple[str, ...] = KINDS) -> str:
 def as_bytes(prediction: Prediction, kind: str, language: str) -> bytes:
     t = Language(language)
     if kind == "csv":
-        return _as_csv(prediction)
+        return _as_csv(prediction, t)
     from .slide import render  # not at the top: matplotlib's figures take half a second to import
 
     return render(prediction, kind, t)
 
 
-def _as_csv(prediction: Prediction) -> bytes:
+def _as_csv(prediction: Prediction, t: Language) -> bytes:
     """A row for each trajectory and step. Inside p(...), no class's name can start a spreadsheet's formula."""
-    trajectories, times, _ = prediction.paths.shape
+    trajectories, times, classes = prediction.paths.shape
     trajectory, step = np.indices((trajectories, times)).reshape(2, -1)
     rows = np.column_stack([trajectory + 1, step, step / max(1, times - 1), prediction.paths.reshape(len(step), -1)])
-    header = ["trajectory", "step", "time", *(f"p({name})" for name in prediction.card.classes)]
+    header = [
+        t("trajectory"),
+        t("step"),
+        t("time"),
+        *(f"p({t.class_name(prediction.card, n)})" for n in range(classes)),
+    ]
     csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerow(header)
     np.savetxt(text, rows, "%.6g", ",", "\r\n")
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles Chinese names

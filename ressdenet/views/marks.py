@@ -82,7 +82,7 @@ def meters(prediction: Prediction) -> dict[str, float]:
 
 def short_name(prediction: Prediction, index: int, t: Language, longest: int = LONGEST_NAME) -> str:
     """A long name loses its middle, because similar ones differ at an end."""
-    name = t.class_name(prediction.card, index)
+    name = " ".join(t.class_name(prediction.card, index).split())
     if width(name) <= longest:
         return name
     kept = (longest - 1) * len(name) // width(name) // 2

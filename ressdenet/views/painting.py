@@ -16,13 +16,17 @@ STD_RAMP = colormaps["magma"]
 
 def paint(prediction: Prediction) -> dict[str, Pixels]:
     """Missing pixels are transparent, so that the hatching behind them shows."""
-    heat = STD_RAMP(np.sqrt(prediction.reconstruction_std.mean(2) / STD_TOP))[..., :3]
     return {
         "given": as_rgba(prediction.image),
         "damaged": as_rgba(prediction.damaged, prediction.mask),
         "reconstruction": as_rgba(prediction.reconstruction),
-        "spread": as_rgba(heat, prediction.settings.repair),
+        "deviation": as_rgba(paint_deviation(prediction.reconstruction_std), prediction.settings.repair),
     }
+
+
+def paint_deviation(std: Floats) -> Floats:
+    """(H, W, C) deviations as (H, W, 3) colours."""
+    return STD_RAMP(np.sqrt(std.mean(2) / STD_TOP))[..., :3]
 
 
 def as_rgba(image: Floats, opaque: NDArray[np.bool_] | bool = True) -> Pixels:

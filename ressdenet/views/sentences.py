@@ -6,15 +6,22 @@ import numpy as np
 
 from ..prediction import Prediction
 from .language import ENGLISH, Language
+from .marks import short_name
 
+LONGEST_NAME_IN_A_SENTENCE = 32
 WORTH_NAMING = 0.05  # a runner-up below this probability is not mentioned
+NOTABLE_NATS = 0.15  # from here, a meter's caption says that there is some of its uncertainty
 
 
-def percent(probability: float) -> str:
-    """Never rounds to certainty, and never up across the "confident" threshold."""
+def percent(probability: float, confident_from: float) -> str:
+    """The nearest whole percent, but never certainty, and never up to the "confident" threshold from below it."""
     if probability > 0.99:
         return ">99%"
-    return f"{math.floor(100 * probability)}%" if probability >= 0.01 else "<1%"
+    if probability < 0.01:
+        return "<1%"
+    if probability < confident_from <= round(100 * probability) / 100:
+        return f"{math.floor(1000 * probability) / 10}%"
+    return f"{probability:.0%}"
 
 
 def describe(prediction: Prediction, t: Language = ENGLISH) -> dict[str, str]:
@@ -40,18 +47,29 @@ def describe(prediction: Prediction, t: Language = ENGLISH) -> dict[str, str]:
         "damaged-note": t("{missing} of {all} missing", missing=(~mask).sum(), all=mask.size),
         "reconstruction-title": t("Repaired") if settings.repair else t("Not repaired"),
         "reconstruction-note": t("by the ConvCNP") if settings.repair else t("holes stay black"),
-        "opinion-title": t("Without repair") if settings.repair else t("With repair"),
+        "deviation-note": "" if settings.repair else t("None: without repair, no pixel is estimated."),
+        "other-repair-title": t("Without repair") if settings.repair else t("With repair"),
         "aleatoric": nats(prediction.aleatoric),
+        "aleatoric-note": (
+            t("Thin evidence: each trajectory hesitates.")
+            if prediction.aleatoric >= NOTABLE_NATS
+            else t("Low: each trajectory is sure of its answer.")
+        ),
         "epistemic": nats(prediction.epistemic),
+        "epistemic-note": (
+            t("Lack of knowledge: trajectories disagree.")
+            if prediction.epistemic >= NOTABLE_NATS
+            else t("Low: the trajectories say much the same.")
+        ),
         "strangeness": f"{prediction.strangeness:.2f}",
         "strangeness-note": scale,
     }
 
 
-def compare(other: Prediction, t: Language = ENGLISH) -> dict[str, str]:
-    """What to say of the second pass, which has the repair switched the other way."""
-    if other.card.architecture != "compact":
-        reason = t("This classifier is given the same damage, with the repair switched the other way.")
+def describe_other_repair(other: Prediction, t: Language = ENGLISH) -> dict[str, str]:
+    """What to say of the same damage with the repair switched the other way."""
+    if other.card.architecture != "compact" or other.settings.repair or other.verdict != "unfamiliar":
+        reason = t("The classifier is given the same damage, with the repair switched the other way.")
     elif other.mask.all():
         reason = t("Unrepaired grain can look like the noise that the model was taught to distrust.")
     else:
@@ -66,7 +84,8 @@ def verdict(prediction: Prediction, t: Language) -> str:
 
 def guess(prediction: Prediction, t: Language, rank: int = 0) -> str:
     index = prediction.ranking[rank]
-    name, share = t.class_name(prediction.card, index), percent(prediction.probabilities[index])
+    name = short_name(prediction, index, t, LONGEST_NAME_IN_A_SENTENCE)
+    share = percent(prediction.probabilities[index], prediction.card.calibration.confident_from)
     return t("“{name}” ({share})", name=name, share=share)
 
 

@@ -1,0 +1,80 @@
+"""A view state with its model and its picture looked up, ready to predict."""
+
+import base64
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ressdenet import InputError, Model, Prediction, pattern_mask
+from ressdenet.phrases import Phrase
+from ressdenet.views.language import Language
+
+from ..state.catalogue import Catalogue
+from ..state.tiles import Tile, Tiles
+from ..state.view_state import BRUSH_GRID, ViewState
+
+
+@dataclass(frozen=True)
+class Scene:
+    catalogue: Catalogue
+    view: ViewState
+
+    @property
+    def model(self) -> Model:
+        return self.catalogue.model(self.view.model)
+
+    @property
+    def tiles(self) -> Tiles:
+        return self.catalogue.tiles(self.view.model)
+
+    @property
+    def t(self) -> Language:
+        return Language(self.view.lang)
+
+    @cached_property
+    def pixels(self) -> NDArray[np.uint8] | None:
+        """Prepared for the model. None while the pad, the upload box or the test set is empty."""
+        if not self.view.own:
+            return self._tile.pixels if self._tile else None
+        try:
+            return np.frombuffer(base64.b64decode(self.view.own.base64_pixels), np.uint8).reshape(self.model.card.shape)
+        except ValueError as error:
+            raise InputError("The request is damaged: reload the page.") from error
+
+    @property
+    def caption(self) -> Phrase:
+        if not (own := self.view.own):
+            return self._tile.caption if self._tile else Phrase("")
+        if self.view.picture == "drawing":
+            return Phrase("Your drawing")
+        return Phrase("Your picture, cropped · {name}" if own.cropped else "Your picture · {name}", name=own.name)
+
+    @property
+    def is_damaged(self) -> bool:
+        mask = self._mask()
+        return bool(self.view.missing or self.view.noise) or not (mask is None or mask.all())
+
+    def predict(self, model: Model | None = None, **changes: Any) -> Prediction:
+        """By the view's own model and with its settings, but for the `changes`."""
+        if self.pixels is None:
+            raise InputError("There is no picture.")
+        options: dict[str, Any] = asdict(self.view.settings()) | {"mask": self._mask()} | changes
+        return (model or self.model).predict(self.pixels, **options)
+
+    @cached_property
+    def _tile(self) -> Tile | None:
+        return self.tiles.named(self.view.picture)
+
+    def _mask(self) -> NDArray[np.bool_] | None:
+        pattern, (height, width, _) = self.view.pattern, self.model.card.shape
+        if pattern not in ("none", "brush"):
+            return pattern_mask(pattern, (height, width))
+        if pattern == "none" or not self.view.erased:
+            return None
+        grid = np.unpackbits(np.frombuffer(bytes.fromhex(self.view.erased), np.uint8)).reshape(BRUSH_GRID, -1)
+        side = max(height, width)  # the brush paints on a square panel, with the picture in its middle
+        rows, columns = ((np.arange(n) + (side - n) // 2 + 0.5) * BRUSH_GRID / side for n in (height, width))
+        return grid[np.ix_(rows.astype(int), columns.astype(int))] == 0

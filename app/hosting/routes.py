@@ -1,0 +1,121 @@
+"""What the page's scripts ask of the server. Each request holds all that its answer needs.
+
+Gradio's own events would keep a session for each visitor, and reload the page after a lost connection.
+"""
+
+import json
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from ressdenet import InputError
+from ressdenet.phrases import Phrase
+from ressdenet.views.language import Language
+
+from ..frames.frame import draw_frame
+from ..frames.own_picture import prepare_own
+from ..frames.parts import draw_part
+from ..frames.scene import Scene
+from ..state.catalogue import Catalogue
+from ..state.reading import preferred_language, read_view
+from .assets import page_script
+from .downloads import DRAWING_PROCESS, download
+from .queues import Queue
+from .uploads import Uploads
+
+Handler = Callable[[Request], Awaitable[Response]]
+
+UPLOAD_ROUTE = "/gradio_api/upload"
+REFUSED, OTHER_EDITION = 422, 409
+
+
+class Routes:
+    def __init__(self, catalogue: Catalogue, uploads: Uploads, edition: str) -> None:
+        self.catalogue, self.uploads, self.edition = catalogue, uploads, edition
+        self.frames, self.pictures = Queue(threads=2), Queue(threads=2)
+        self.quick_parts, self.slow_parts, self.downloads = Queue(threads=1), Queue(threads=1), Queue(threads=1)
+
+    def as_app(self) -> Starlette:
+        posted = {
+            "frame": self.frame,
+            "part/{name}": self.part,
+            "picture": self.picture,
+            "download/{kind}": self.download,
+            "expect-download": self.expect_download,
+        }
+        routes = [
+            *(
+                Route(f"/page/{{edition}}/{path}", self._checked(each), methods=["POST"])
+                for path, each in posted.items()
+            ),
+            Route("/page/{edition}/{name}.js", self._checked(page_script)),
+            Route(UPLOAD_ROUTE, self.upload, methods=["POST"]),
+        ]
+        return Starlette(routes=routes, exception_handlers={ClientDisconnect: lambda *_: Response(status_code=400)})
+
+    async def frame(self, request: Request) -> Response:
+        scene, notices = await self._scene(request)
+        return await self.frames.run(request, lambda: _as_json(draw_frame(scene, notices)))
+
+    async def part(self, request: Request) -> Response:
+        (scene, _), name = await self._scene(request), request.path_params["name"]
+        queue = self.slow_parts if name.startswith(("sweep", "compare")) else self.quick_parts
+        return await queue.run(request, lambda: _as_json(draw_part(scene, name)))
+
+    async def picture(self, request: Request) -> Response:
+        crop, preview = _from_json(request.query_params.get("crop", "null")), "preview" in request.query_params
+        async with self.uploads.room_for(request):
+            work = partial(prepare_own, await request.body(), self.catalogue, crop, preview)
+            return _as_json(await self.pictures.run(request, work))
+
+    async def download(self, request: Request) -> Response:
+        scene, _ = await self._scene(request)
+        name, content = await self.downloads.run(request, partial(download, scene, request.path_params["kind"]))
+        return Response(content, headers={"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}"})
+
+    async def expect_download(self, request: Request) -> Response:
+        """The process takes a second to start, so it does while the visitor reads the menu."""
+        await self.downloads.run(request, DRAWING_PROCESS.start)
+        return _as_json({})
+
+    async def upload(self, request: Request) -> Response:
+        return JSONResponse(await self.uploads.receive(request))
+
+    async def _scene(self, request: Request) -> tuple[Scene, list[Phrase]]:
+        view, notices = read_view(_from_json(await request.body()), self.catalogue, _language(request))
+        return Scene(self.catalogue, view), notices
+
+    def _checked(self, handler: Handler) -> Handler:
+        """A page from before the server's models or scripts changed is told so, and reloads."""
+
+        async def answer(request: Request) -> Response:
+            if request.path_params["edition"] != self.edition:
+                return Response(status_code=OTHER_EDITION)
+            try:
+                return await handler(request)
+            except InputError as error:
+                return _as_json({"refusal": Language(_language(request)).word(error.phrase)}, REFUSED)
+
+        return answer
+
+
+def _language(request: Request) -> str:
+    return preferred_language(request.headers.get("accept-language", ""))
+
+
+def _from_json(content: str | bytes) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError("The request is damaged: reload the page.") from error
+
+
+def _as_json(content: object, status: int = 200) -> Response:
+    """In ASCII, because a file's name may hold half a character, which UTF-8 cannot."""
+    return Response(json.dumps(content, separators=(",", ":")), status, media_type="application/json")

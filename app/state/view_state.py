@@ -1,0 +1,97 @@
+"""All that one visitor sees, as one value. The browser holds it, and sends it whole with each request."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from ressdenet import InputError
+from ressdenet.patterns import PATTERNS
+from ressdenet.settings import MAX_TRAINED_NOISE, Settings, checked_number
+from ressdenet.views.language import LANGUAGES
+
+BRUSH_GRID = 32  # cells a side; `erased` has one bit for each, row by row, in hexadecimal
+ERASERS = ("none", *PATTERNS, "brush")
+TABS = ("answer", "animate", "sweep", "compare", "results", "how")
+LESSON_NUMBERS = tuple("123456")
+SCORES = ("strangeness", "largest_probability")
+OWN_PICTURES = ("upload", "drawing")
+NOT_PREDICTED_FROM = ("tab", "strangers", "score", "threshold", "lesson")
+
+
+@dataclass(frozen=True)
+class OwnPicture:
+    """An upload or a drawing, already prepared for the view's model."""
+
+    base64_pixels: str
+    name: str = ""
+    cropped: bool = False
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(getattr(self, entry.name), entry.type) for entry in fields(self)):  # type: ignore[arg-type]
+            raise InputError("The request is damaged: reload the page.")
+
+
+@dataclass(frozen=True)
+class ViewState:
+    """The fields are named as in a link."""
+
+    model: str
+    picture: str = "0"  # "3" in the model's gallery, "test-3" in its test set, or one of OWN_PICTURES
+    missing: float = 70  # in percent
+    noise: float = Settings.noise
+    repair: bool = Settings.repair
+    trajectories: int = Settings.trajectories
+    seed: int = Settings.seed
+    diffusion: float = Settings.diffusion
+    steps: int | None = Settings.solver_steps
+    pattern: str = "none"
+    erased: str = ""
+    tab: str = "answer"
+    strangers: str = ""  # the set that Results shows; empty for the first
+    score: str = SCORES[0]
+    threshold: float | None = None  # None for the model's own
+    lesson: str = ""
+    lang: str = "en"
+    own: OwnPicture | None = None  # never in a link
+
+    def __post_init__(self) -> None:
+        checked_number("Missing pixels (%)", self.missing, 0, 100)
+        checked_number("The noise level", self.noise, 0, MAX_TRAINED_NOISE)
+        if self.threshold is not None:
+            checked_number("Flag above", self.threshold, 0, 1)
+        self.settings()
+        choices = {"pattern": ERASERS, "tab": TABS, "score": SCORES, "lesson": ("", *LESSON_NUMBERS), "lang": LANGUAGES}
+        for name, allowed in choices.items():
+            checked_choice(name, getattr(self, name), allowed)
+        texts_are_whole = isinstance(self.strangers, str) and isinstance(self.erased, str)
+        if not (texts_are_whole and re.fullmatch(f"([0-9a-f]{{{BRUSH_GRID**2 // 4}}})?", self.erased)):
+            raise InputError("The request is damaged: reload the page.")
+
+    def settings(self) -> Settings:
+        return Settings(
+            missing_rate=self.missing / 100,
+            noise=self.noise,
+            repair=self.repair,
+            trajectories=self.trajectories,
+            seed=self.seed,
+            diffusion=self.diffusion,
+            solver_steps=self.steps,
+        )
+
+    def for_predicting(self) -> "ViewState":
+        """With the usual values for all that changes neither a prediction nor its words."""
+        return replace(self, **{name: getattr(ViewState, name) for name in NOT_PREDICTED_FROM})
+
+    def controls(self) -> dict[str, Any]:
+        """Every field but the visitor's own picture."""
+        return {name: getattr(self, name) for name in CONTROL_TYPES}
+
+
+CONTROL_TYPES = {entry.name: entry.type for entry in fields(ViewState) if entry.name != "own"}
+
+
+def checked_choice(name: str, value: object, allowed: Collection[str]) -> str:
+    if not (isinstance(value, str) and value in allowed):
+        raise InputError("The {name} must be one of {choices}.", name=name, choices=", ".join(filter(None, allowed)))
+    return value

@@ -1,0 +1,58 @@
+// Keeps the result up with the view state: one request at a time, always for the newest state.
+// Whenever the result is for an older state, the page says so.
+import { notify } from "./notices.js";
+import { withOwnPicture } from "./own.js";
+import { wantParts } from "./parts.js";
+import { Refusal, ask, beforeRetrying, patience } from "./server.js";
+import { adopt, onView, view } from "./view.js";
+
+const LATE_MILLISECONDS = 450;
+const listeners = [];
+let shown, running, lateTimer;
+
+export let frame;
+
+// A listener may return a promise, for when its drawing is done.
+export function onFrame(listener) {
+  listeners.push(listener);
+  if (frame) listener(frame);
+}
+
+function setStatus(status) {
+  clearTimeout(lateTimer);
+  document.body.dataset.status = status;
+  if (status === "asking") lateTimer = setTimeout(setStatus, LATE_MILLISECONDS, "late");
+}
+
+async function showNext(seconds) {
+  const sent = view;
+  const request = await withOwnPicture(sent, seconds);
+  frame = await ask("frame", request, seconds);
+  if (view === sent) {
+    adopt((shown = frame.view), frame.query);
+    frame.notices.forEach(notify);
+  }
+  wantParts(frame.parts, { ...frame.view, own: request.own });
+  await Promise.all(listeners.map(async (listener) => listener(frame))).catch(reportError);
+}
+
+async function keepUp() {
+  if (running || shown === view) return;
+  running = true;
+  for (let failures = 0; shown !== view; ) {
+    if (!failures) setStatus("asking");
+    try {
+      await showNext(patience(failures));
+      failures = 0;
+    } catch (error) {
+      if (error instanceof Refusal) notify(error.message);
+      failures++;
+      setStatus("lost");
+      await beforeRetrying();
+    }
+  }
+  running = false;
+  setStatus("current");
+}
+
+export const startFrames = () => onView(keepUp);

@@ -1,0 +1,34 @@
+// Gradio calls `mount` for each of our templates as it appears. One in a closed tab or fold appears late.
+import { mountControls, showControls } from "./controls.js";
+import { mountHeader } from "./header.js";
+import { mountNotices } from "./notices.js";
+import { mountPad } from "./pad.js";
+import { mountResult } from "./result.js";
+import { mountTiles } from "./tiles.js";
+import { mountUpload, watchForPastes } from "./upload.js";
+import { keepWorded, useTranslations } from "./words.js";
+
+export { componentUpdates, showControls } from "./controls.js";
+
+function mountPage(element, props, trigger) {
+  const { components, translations, mostBytes } = JSON.parse(props.settings);
+  useTranslations(translations);
+  mountNotices(element);
+  mountControls(components, () => trigger("input"));
+  watchForPastes(mostBytes);
+}
+
+const BEHAVIOURS = {
+  header: mountHeader,
+  notices: mountPage,
+  pad: mountPad,
+  result: mountResult,
+  tiles: mountTiles,
+  upload: mountUpload,
+};
+
+export function mount(name, element, props, trigger) {
+  keepWorded(element);
+  BEHAVIOURS[name]?.(element, props, trigger);
+  showControls();
+}

@@ -1,0 +1,51 @@
+// The visitor's upload and drawing. The browser keeps them, with the pixels that Python prepared for each model.
+import { notify } from "./notices.js";
+import { EDITION, Refusal, ask } from "./server.js";
+import { store, stored } from "./storage.js";
+import { change } from "./view.js";
+
+const SLOWEST_BYTES_A_SECOND = 50_000;
+const listeners = [];
+const lastGood = { upload: stored("upload"), drawing: stored("drawing") };
+
+// Each is null, or { preview, name, crop, file, pixels, edition }. A reload loses the file, so the preview stands in.
+export const own = { ...lastGood };
+
+export function onOwn(listener) {
+  listeners.push(listener);
+  listener();
+}
+
+function keep(source, picture) {
+  own[source] = picture;
+  if (!picture || picture.preview) store(source, picture && { ...picture, file: undefined });
+  for (const listener of listeners) listener();
+}
+
+export function setOwn(source, picture) {
+  keep(source, picture && { ...picture, pixels: undefined, edition: undefined });
+  change({ picture: source });
+}
+
+async function prepare(source, seconds) {
+  const picture = own[source];
+  const file = picture.file ?? (await (await fetch(picture.preview)).blob());
+  const query = `crop=${JSON.stringify(picture.crop ?? null)}${picture.preview ? "" : "&preview"}`;
+  try {
+    const prepared = await ask(`picture?${query}`, file, seconds + file.size / SLOWEST_BYTES_A_SECOND);
+    if (own[source] === picture) keep(source, (lastGood[source] = { ...picture, ...prepared, edition: EDITION }));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    notify(error.message);
+    if (own[source] === picture) keep(source, lastGood[source]?.edition === EDITION ? lastGood[source] : null);
+  }
+}
+
+// A view state as the server needs it: with its own picture, if it shows one.
+export async function withOwnPicture(state, seconds) {
+  const source = state.picture;
+  if (!Object.hasOwn(own, source)) return state;
+  while (own[source] && own[source].edition !== EDITION) await prepare(source, seconds);
+  const { pixels, name = "", crop } = own[source] ?? {};
+  return { ...state, own: pixels?.[state.model] && { base64_pixels: pixels[state.model], name, cropped: Boolean(crop) } };
+}

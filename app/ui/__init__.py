@@ -1,0 +1,1 @@
+"""The Gradio components. The scripts in static/ tie them to the view state."""

@@ -1,0 +1,1 @@
+"""Measuring a model on whole data sets. The outcome is a scorecard."""

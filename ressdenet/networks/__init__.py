@@ -1,0 +1,1 @@
+"""The ConvCNP that repairs, and every classifier."""

@@ -1,0 +1,60 @@
+"""What every SDE classifier does once it has a start, a drift and a noise level."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor, nn
+
+from ..settings import AS_TRAINED, Solver
+from .classifier import Classifier, Samples
+from .solver import euler_maruyama
+
+
+def as_one_batch(states: Tensor) -> Tensor:
+    """(N, trajectories, C, H, W) as (N * trajectories, C, H, W), in the layout that convolves fastest."""
+    return states.flatten(0, 1).contiguous(memory_format=torch.channels_last)
+
+
+class SDEClassifier(Classifier):
+    """dx = drift(t, x) dt + sigma dW from t = 0 to `duration`, where sigma depends on the start alone."""
+
+    drift: nn.Module
+    diffusion: nn.Module
+    head: nn.Module
+    duration = 1.0
+
+    @abstractmethod
+    def encode(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        """The state at t = 0, and the logit of g."""
+
+    @abstractmethod
+    def sigma(self, strangeness: Tensor) -> Tensor: ...
+
+    def solve(
+        self,
+        start: Tensor,
+        strangeness: Tensor,
+        samples: int,
+        generator: torch.Generator | None,
+        solver: Solver = AS_TRAINED,
+    ) -> Iterator[Tensor]:
+        """The states after each step, (N * samples, C, H, W)."""
+        sigma = solver.diffusion * self.sigma(strangeness.detach()).view(-1, 1, 1, 1, 1)
+
+        # Drawn trajectory by trajectory, so that asking for more keeps the earlier ones; channels last, like the state.
+        count, channels, height, width = start.shape
+        shape = (count, samples, solver.steps or self.steps, height, width, channels)
+        noise = torch.randn(shape, generator=generator, device=start.device).permute(2, 0, 1, 5, 3, 4)
+        return map(as_one_batch, euler_maruyama(self._drift_of_all, sigma, start[:, None], noise, self.duration))
+
+    def _drift_of_all(self, t: float, states: Tensor) -> Tensor:
+        return self.drift(t, as_one_batch(states)).view(states.shape)
+
+    def forward(self, images: Tensor, samples: int, generator: torch.Generator, solver: Solver = AS_TRAINED) -> Samples:
+        start, g_logit = self.encode(images)
+        strangeness = g_logit.sigmoid()
+        logits = [self.head(start)[:, None].expand(-1, samples, -1)]
+        for states in self.solve(start, strangeness, samples, generator, solver):
+            logits.append(self.head(states).unflatten(0, (-1, samples)))
+        return Samples(torch.stack(logits, 2), strangeness)

@@ -1,1 +1,0 @@
-"""What `ressdenet evaluate` measures, and its tables and figures."""
