@@ -34,6 +34,7 @@ def settle(page):
 
 
 def draw(page, points):
+    expect(page.locator("#pad canvas")).to_be_visible()
     box = page.locator("#pad canvas").bounding_box()
     first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in points]
     page.mouse.move(*first)

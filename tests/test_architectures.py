@@ -22,6 +22,8 @@ from ressdenet.training.run import train
 from ressdenet.views.language import ENGLISH
 from tests.shapes import TINY
 
+pytestmark = pytest.mark.slow
+
 SMALL = TINY | {"repaired": False, "width": 4, "paper_sigmas": (1, 1), "members": 3, "calibration_images": 16}
 
 

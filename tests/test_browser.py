@@ -184,6 +184,7 @@ def test_drawing_by_touch_for_the_svhn_model(open_page):
     page = open_page(390, 800, is_mobile=True, has_touch=True)
     page.locator("#model").get_by_text("SVHN").tap()
     page.get_by_role("tab", name="Draw").tap()
+    expect(page.locator("#pad canvas")).to_be_visible()
     box, screen = page.locator("#pad canvas").bounding_box(), page.context.new_cdp_session(page)
     for _ in range(2):
         for kind, x, y in [("Start", 0.3, 0.2), ("Move", 0.7, 0.2), ("Move", 0.45, 0.8), ("End", 0.45, 0.8)]:

@@ -242,6 +242,7 @@ def test_drawing_by_keyboard(page):
     page.get_by_role("tab", name="Gallery").focus()
     tab_to(page, page.get_by_role("tab", name="Draw"))
     page.keyboard.press("Enter")
+    expect(page.locator("#pad .surface")).to_be_visible()
     tab_to(page, page.locator("#pad .surface"))
     for key in ["ArrowUp"] * 7 + [" "] + ["ArrowDown"] * 14:
         page.keyboard.press(key)

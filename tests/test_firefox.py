@@ -47,7 +47,10 @@ def test_picking_sliding_uploading_drawing_and_reloading(firefox, server, mnist,
     expect_shown(mnist.predict(seven, 0.01))
 
     find("[data-tab-id=drawing]").click()
-    pad, pen = find("#pad canvas"), firefox.actions.sequence("pointer", "pen", {"pointerType": "mouse"})
+    pad, pen = (
+        find(".pad:not(.until-mounted) canvas"),
+        firefox.actions.sequence("pointer", "pen", {"pointerType": "mouse"}),
+    )
     pen.pointer_move(0, -60, origin=pad).pointer_down().pointer_move(-4, 60, 100, origin=pad).pointer_up().perform()
     expect_text("sentence", "says “1”")
     firefox.refresh()

@@ -30,6 +30,7 @@ def apart(pixels, others):
 
 
 @pytest.mark.parametrize("form", ["PNG", *WRITING_FORMS])
+@pytest.mark.slow
 def test_two_hundred_digits_are_read_however_they_are_written(mnist, form):
     right, unfamiliar = read_digits(mnist, WRITING_FORMS.get(form, CLEAN), 200)
     assert right >= 97
@@ -52,6 +53,7 @@ def test_a_digit_gives_the_same_pixels_however_it_is_saved(mnist, form):
 
 
 @pytest.mark.parametrize("form", LARGE_FORMS)
+@pytest.mark.slow
 def test_digits_in_large_pictures_are_read(mnist, form):
     assert read_digits(mnist, LARGE_FORMS[form], 3 if form == "48 megapixels" else 20) == (100, 0)
 

@@ -26,6 +26,8 @@ from benchmarks.harness import serving
 from benchmarks.students import Site
 from ressdenet import InputError
 
+pytestmark = pytest.mark.slow
+
 # app.py, with every look-up of a host and every connection recorded, and stopped unless it is to the server itself.
 WATCHED = """
 import os, runpy, sys

@@ -20,6 +20,8 @@ from ressdenet.training.presets import make_recipe
 from ressdenet.training.run import first_card
 from ressdenet.training.stages import classifier_stage
 
+pytestmark = pytest.mark.slow
+
 CPU = Engine(torch.device("cpu"))
 
 

@@ -22,6 +22,8 @@ from ressdenet.training.data import Source
 from ressdenet.training.progress import sole_writer
 from tests.shapes import TINY, as_options
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = {**TINY, "convcnp_steps": 8, "classifier_steps": 8, "calibration_images": 8, "save_every": 0}
 
 

@@ -14,6 +14,8 @@ from benchmarks.students import Site
 from ressdenet.cli import main
 from ressdenet.cli.space_folder import PACKAGES_LEFT_OUT
 
+pytestmark = pytest.mark.slow
+
 SPACE = {"SYSTEM": "spaces", "SPACE_ID": "someone/demo", "SPACE_HOST": "someone-demo.invalid", "CPU_CORES": "2"}
 SANDBOX = "allow-downloads allow-forms allow-modals allow-popups allow-same-origin allow-scripts"
 

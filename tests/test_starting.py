@@ -21,6 +21,8 @@ from benchmarks.harness import REPOSITORY, serving
 from benchmarks.students import Site
 from ressdenet import InputError
 
+pytestmark = pytest.mark.slow
+
 
 def assert_serves_a_finished_example(server):
     assert "all 64 trajectories agree" in Site(server.url).student().frame()["texts"]["sentence"]

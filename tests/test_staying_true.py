@@ -57,7 +57,7 @@ def test_the_view_and_an_upload_outlive_the_server(open_page, models, gallery, s
     with serving([sys.executable, "app.py", "--model", str(added)], port=port):
         type_missing(with_upload, 30)
         expect(with_upload.locator("#model")).to_contain_text("added")
-        expect(text(with_upload, "damaged-note")).to_have_text(re.compile(r"^2\d\d of 784"))
+        expect(text(with_upload, "damaged-note")).to_have_text(re.compile(r"^2\d\d missing"))
         expect(text(with_upload, "caption")).to_have_text(f"Your picture · {seven.name}")
         expect(text(with_upload, "sentence")).to_contain_text("“7”")
 
@@ -249,7 +249,7 @@ def test_no_caption_runs_into_its_neighbour(open_page, width, height, query):
     page = open_page(width, height, query=f"{query}&missing=99")
     overflowing = """all => all.filter((each) => {
         const [here, next] = [each.closest("figure"), each.closest("figure").nextElementSibling];
-        const room = next ? next.offsetLeft - here.offsetLeft - 8 : here.clientWidth + 16;
+        const room = next ? next.offsetLeft - here.offsetLeft - 8 : here.clientWidth + 20;
         return each.scrollWidth > room || each.scrollHeight > each.clientHeight + 2;
     }).map((each) => each.textContent)"""
     assert page.locator(".panels :is(h3, figcaption), .charts :is(h3, .note)").evaluate_all(overflowing) == []

@@ -16,6 +16,8 @@ from ressdenet.training.presets import make_recipe
 from ressdenet.training.run import first_card, train
 from tests.shapes import CLASSES, TINY, as_options
 
+pytestmark = pytest.mark.slow
+
 
 def command(data, out, *options):
     return ["train", "--dataset", "shapes", "--data", str(data), "--out", str(out), *as_options(TINY), *options]

@@ -36,7 +36,7 @@ def as_query(view: ViewState) -> str:
     if view.picture in OWN_PICTURES:
         del departures["picture"]
     named = {"lesson": view.lesson, "model": view.model, **departures, "lang": view.lang}
-    return urlencode({name: _written(value) for name, value in named.items() if value != ""})
+    return urlencode({name: _written(value) for name, value in named.items() if value != ""}, errors="replace")
 
 
 def from_query(query: str) -> dict[str, object]:

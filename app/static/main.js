@@ -30,5 +30,6 @@ const BEHAVIOURS = {
 export function mount(name, element, props, trigger) {
   keepWorded(element);
   BEHAVIOURS[name]?.(element, props, trigger);
+  element.querySelector(".until-mounted")?.classList.remove("until-mounted");
   showControls();
 }

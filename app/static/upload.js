@@ -34,6 +34,7 @@ export function mountUpload(element) {
     await take(input.files[0]);
     input.value = ""; // so that the same file can be chosen again
   };
+  if (input.files.length) input.onchange(); // chosen before this ran
   const showCrop = useCrop(element.querySelector(".crop"), (crop) => setOwn("upload", { ...own.upload, crop }));
   onOwn(() => showCrop(own.upload));
 }

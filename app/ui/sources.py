@@ -19,14 +19,14 @@ def add_sources(catalogue: Catalogue, templates: Templates) -> None:
     )
     templates.follows(model, control="model")
     with gr.Tabs(elem_id="sources", overflow_behavior="wrap"):
-        with templates.follows(gr.Tab("Gallery", id="gallery", render_children=True)):
+        with templates.follows(gr.Tab("Gallery", id="gallery")):
             templates.html("tiles", elem_id="gallery", part="gallery")
-        with templates.follows(gr.Tab("Upload", id="upload", render_children=True)):
+        with templates.follows(gr.Tab("Upload", id="upload")):
             templates.html("upload", elem_id="upload")  # not gr.File or gr.Image, which keep the file on the server
-        with templates.follows(gr.Tab("Draw", id="drawing", render_children=True)):
+        with templates.follows(gr.Tab("Draw", id="drawing")):
             templates.html("pad", elem_id="pad")
         if catalogue.test_sets:
-            with templates.follows(gr.Tab("Test set", id="test-set", render_children=True)):
+            with templates.follows(gr.Tab("Test set", id="test-set")):
                 templates.html("tiles", elem_id="test-set", part="test-set")
                 pager = gr.Slider(1, 2, 1, step=1, label="Page", buttons=[], elem_id="test-page", interactive=True)
                 templates.follows(pager, control="test-page")

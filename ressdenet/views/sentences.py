@@ -44,7 +44,7 @@ def describe(prediction: Prediction, t: Language = ENGLISH) -> dict[str, str]:
         "sentence": _sentence(prediction, t),
         "method": method,
         "given-note": t("{width} × {height} pixels", width=card.shape[1], height=card.shape[0]),
-        "damaged-note": t("{missing} of {all} missing", missing=(~mask).sum(), all=mask.size),
+        "damaged-note": t("{missing} missing", missing=f"{(~mask).sum():,}"),
         "reconstruction-title": t("Repaired") if settings.repair else t("Not repaired"),
         "reconstruction-note": t("by the ConvCNP") if settings.repair else t("holes stay black"),
         "deviation-note": "" if settings.repair else t("None: without repair, no pixel is estimated."),
