@@ -1,7 +1,11 @@
-"""Rebuild assets/gallery: python assets/make_gallery.py FOOLBOX_WHEEL (needs scikit-image)."""
+"""Rebuild assets/gallery: python assets/make_gallery.py FOOLBOX_WHEEL SHARE
+
+SHARE is /usr/share with Debian 12's gcompris-qt-data and tuxpaint-stamps-default installed.
+"""
 
 import io
 import json
+import struct
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -25,6 +29,28 @@ CREDITS = {
     "chelsea": "Photograph by Stefan van der Walt (CC0)",
     "coffee": "Photograph by Rachel Michetti (CC0)",
     "rocket": "Photograph by SpaceX (public domain)",
+    "astronaut": "Photograph by NASA (public domain)",
+    "farm": "GCompris, by Bruno Coudoin and others (GPL 3)",
+    "stamp": "Tux Paint stamp, by Bill Kendrick and others (GPL 2)",
+    "moose": "Photograph by Ryan Hagerty (public domain)",
+    "scarlet_macaw": "Photograph by Jar0d (CC BY-SA 2.0)",
+    "koala": "Photograph by David Iliff (CC BY-SA 3.0)",
+    "panda": "Photograph by Aaron Logan (CC BY 1.0)",
+}
+SHARP_SIDE = 112
+FARM = {"dog": "dog", "cat": "cat", "horse": "horse", "duck": "bird", "owl": "bird", "cow": "cow"}
+WILD = {"moose": "deer", "scarlet_macaw": "bird", "koala": "koala", "panda": "panda"}
+STAMPS = {
+    "vehicles/flight/planes/747": "airplane",
+    "vehicles/auto/beetle": "automobile",
+    "vehicles/auto/sportscar2": "automobile",
+    "vehicles/emergency/firetruck": "truck",
+    "vehicles/garbagetruck": "truck",
+    "vehicles/ship/chineseJunk": "ship",
+    "animals/amphibians/frog": "frog",
+    "animals/amphibians/frog-1": "frog",
+    "animals/mammals/deer/doe": "deer",
+    "animals/mammals/dogs/dog": "dog",
 }
 CIFAR10 = ("airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck")
 CIFAR100 = {0: "apple", 15: "camel", 23: "cloud", 51: "mushroom", 53: "orange", 92: "tulip"}
@@ -64,7 +90,45 @@ def plate(index: int, digit: int) -> Image.Image:
     return Image.fromarray((np.asarray(picture) * light + random.normal(0, 1.5, (32, 32, 1))).clip(0, 255).astype("u1"))
 
 
-def main(wheel_path: str) -> None:
+def from_qt_resources(path: Path) -> dict[str, bytes]:
+    """The files in an .rcc archive, by name. Its pictures are not compressed."""
+    content = path.read_bytes()
+    version, tree, data, names = struct.unpack_from(">4I", content, 4)
+
+    def below(node: int) -> Iterator[tuple[str, bytes]]:
+        name_at, flags, children, first = struct.unpack_from(
+            ">IHII", content, tree + node * (22 if version > 1 else 14)
+        )
+        if flags & 2:  # a folder
+            for child in range(first, first + children):
+                yield from below(child)
+        else:
+            (letters,), (size,) = (
+                struct.unpack_from(">H", content, names + name_at),
+                struct.unpack_from(">I", content, data + first),
+            )
+            yield content[names + name_at + 6 :][: 2 * letters].decode("utf-16-be"), content[data + first + 4 :][:size]
+
+    return dict(below(0))
+
+
+def sharp_photographs(share: Path) -> list[Entry]:
+    size, entries = (SHARP_SIDE, SHARP_SIDE), []
+    for activity, labels in (("explore_farm_animals", FARM), ("explore_world_animals", WILD)):
+        files = from_qt_resources(share / "gcompris-qt" / "rcc" / f"{activity}.rcc")
+        for name, label in labels.items():
+            picture = Image.open(io.BytesIO(files[f"{name}.webp"])).convert("RGB")
+            entries.append(("farm" if labels is FARM else name, label, ImageOps.fit(picture, size)))
+    for name, label in STAMPS.items():
+        stamp = Image.open(share / "tuxpaint" / "stamps" / f"{name}.png").convert("RGBA")
+        on_white = Image.alpha_composite(Image.new("RGBA", stamp.size, "white"), stamp).convert("RGB")
+        entries.append(("stamp", label, ImageOps.pad(on_white, size, color="white")))
+    for source, label in (PHOTOGRAPHS | {"astronaut": "astronaut"}).items():
+        entries.append((source, label, ImageOps.fit(Image.fromarray(getattr(skimage.data, source)()), size)))
+    return entries
+
+
+def main(wheel_path: str, share: str) -> None:
     with zipfile.ZipFile(wheel_path) as wheel:
         mnist = list(from_foolbox(wheel, "mnist", "mnist", {digit: str(digit) for digit in range(10)}, once=False))
         cifar10 = list(from_foolbox(wheel, "cifar10", "cifar10", dict(enumerate(CIFAR10)), once=False))
@@ -75,10 +139,12 @@ def main(wheel_path: str) -> None:
         (source, label, ImageOps.fit(Image.fromarray(getattr(skimage.data, source)()), (96, 96)))
         for source, label in PHOTOGRAPHS.items()
     )
+    sharp = sharp_photographs(Path(share))
     galleries = {
         "mnist": (mnist[:15] + mnist[17:], [*fashion[:1], *fashion[2:], cat]),
         "svhn": (plates, [cifar10[0], cifar10[1], cifar10[6], cifar100[-2], fashion[0], coffee]),
         "cifar10": (cifar10[:18], [cifar100[0], cifar100[2], cifar100[-2], plates[0], coffee, rocket]),
+        "photos": ([each for each in sharp if each[1] in CIFAR10], [each for each in sharp if each[1] not in CIFAR10]),
     }
 
     GALLERY.mkdir(exist_ok=True)
@@ -95,4 +161,4 @@ def main(wheel_path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -16,7 +16,7 @@ def main() -> None:
     """The paper's network has random weights, which cost as much as trained ones, and repairs nothing."""
     print(f"70% missing, {torch.get_num_threads()} threads, ms\n")
     print("| Model | 64 trajectories | The paper's network, 64 | Ratio |")
-    for name in ressdenet.BUNDLED_MODELS:
+    for name in ("mnist", "svhn", "cifar10"):
         model = ressdenet.load(name)
         height, width, channels = model.card.shape
         pixels = np.random.default_rng(0).integers(0, 256, model.card.shape, np.uint8)

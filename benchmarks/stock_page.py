@@ -15,8 +15,8 @@ from ressdenet.views import painting, sentences
 
 def main() -> None:
     torch.set_num_threads(1)
-    models = {name: ressdenet.load(name) for name in ressdenet.BUNDLED_MODELS}
     files = {"mnist": "mnist-00.png", "svhn": "plate-00.png", "cifar10": "cifar10-00.png"}
+    models = {name: ressdenet.load(name) for name in files}
     pixels = {name: prepare(ASSETS / "gallery" / file, models[name].card) for name, file in files.items()}
 
     def redraw(name: str, percent: int) -> list[Any]:

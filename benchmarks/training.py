@@ -20,15 +20,15 @@ import torch
 from PIL import Image
 
 from ressdenet.card import Card
-from ressdenet.datasets.folders import load_class_folders
+from ressdenet.datasets.folders import read_unlabelled
 from ressdenet.model import Model
 from ressdenet.training.batches import DeviceData
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.engine import Engine, Hardware, make_engine
+from ressdenet.training.from_scratch import first_card
 from ressdenet.training.loop import make_step
 from ressdenet.training.optimisers import make_optimiser
 from ressdenet.training.presets import make_recipe
-from ressdenet.training.run import first_card
 from ressdenet.training.stages import STAGES, Stage
 
 SHAPE = (32, 32, 3)
@@ -109,7 +109,7 @@ def reading_pictures(folder: Path) -> None:
         for number in range(1, count):
             (in_class / f"{number}.jpg").hardlink_to(first)
         start = time.perf_counter()
-        load_class_folders(in_class.parent, Card("", "", (), SHAPE, "photograph", ""), print)
+        read_unlabelled(in_class.parent, Card("", "", (), SHAPE, "photograph", ""), print)
         seconds = time.perf_counter() - start
         print(f"| {count:,} JPEGs of {size[0]} x {size[1]} | {seconds:.1f} | {count / seconds:.0f} |", flush=True)
 

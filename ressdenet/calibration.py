@@ -1,6 +1,6 @@
 """Fit the temperatures and the verdicts' thresholds on images that training never saw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
@@ -15,12 +15,14 @@ from .evaluation.metrics import accuracy, negative_log_likelihood
 from .model import Model
 from .networks.classifier import Samples
 from .settings import Settings
-from .uncertainty import CONFIDENT, summarise
+from .uncertainty import CONFIDENT, Summary, summarise
 
 ByRate = dict[float, Samples]  # the same images at ascending missing rates, from 0
 
 TEMPERATURES = range(50, 401)  # in hundredths
-CONFIDENT_THRESHOLDS = tuple(hundredths / 100 for hundredths in range(90, 69, -1))
+USUAL_CONFIDENT = 0.9
+LOWER_CONFIDENT = tuple(hundredths / 100 for hundredths in range(89, 69, -1))
+HIGHER_CONFIDENT = (*(hundredths / 100 for hundredths in range(91, 100)), 0.995, 0.999, 1.0)
 RIGHT_WHEN_CONFIDENT = 0.97
 LOGITS_AT_ONCE = 200_000
 SHARPEN_FROM_IMAGES = 500  # fewer may all be right by luck, which would ask for the lowest temperature
@@ -57,7 +59,10 @@ def fit_calibration(
     lowest_threshold: float,
     seed: int,
     temperature: bool = True,
+    rising: bool = True,
+    images: str = "held-out training images",
 ) -> Calibration:
+    """`rising` keeps an unfamiliar threshold from falling as the rate rises. `images` says what `by_rate` is of."""
     on_temperatures = (
         "Each temperature minimises their negative log-likelihood at its rate plus the average over all rates."
         if temperature
@@ -66,14 +71,17 @@ def fit_calibration(
     fitted = Calibration(
         missing_rates=tuple(by_rate),
         temperatures=fit_temperatures(by_rate, labels) if temperature else (1.0,) * len(by_rate),
-        unfamiliar_above=fit_unfamiliar(by_rate, false_alarms, lowest_threshold),
+        unfamiliar_above=fit_unfamiliar(
+            [group.strangeness for group in by_rate.values()], false_alarms, lowest_threshold, rising
+        ),
         method=(
-            f"Fitted on {len(labels):,} held-out training images, repaired at each missing rate, with "
+            f"Fitted on {len(labels):,} {images}, repaired at each missing rate, with "
             f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). {on_temperatures} "
-            f"Each unfamiliar threshold flags at most {100 * false_alarms:g}% of them, is at least "
-            f"{lowest_threshold:g} and never falls as the rate rises. The confident threshold is lowered from "
-            f"{CONFIDENT_THRESHOLDS[0]} until {100 * confident_share:g}% of the undamaged ones pass, as long as "
-            f"{RIGHT_WHEN_CONFIDENT:.0%} of those that pass are right at every rate."
+            f"Each unfamiliar threshold flags at most {100 * false_alarms:g}% of them, and is at least "
+            f"{lowest_threshold:g}{'. It never falls as the rate rises' if rising else ''}. "
+            f"The confident threshold is lowered from {USUAL_CONFIDENT} until {100 * confident_share:g}% of the "
+            f"undamaged ones pass, but stays as high as it takes for {RIGHT_WHEN_CONFIDENT:.0%} of those that pass "
+            "to be right at every rate."
         ),
     )
     return replace(fitted, confident_from=fit_confident(by_rate, labels, fitted, confident_share))
@@ -105,24 +113,30 @@ def _mean_probabilities(samples: Samples, temperature: float) -> Tensor:
     return torch.cat([Samples(part, samples.strangeness).probabilities(temperature).mean(1) for part in parts])
 
 
-def fit_unfamiliar(by_rate: ByRate, false_alarms: float, lowest: float) -> tuple[float, ...]:
-    """Strangeness rises with damage: one threshold would either flag damaged images or miss undamaged strangers."""
-    quantiles = (group.strangeness.quantile(1 - false_alarms, interpolation="higher") for group in by_rate.values())
-    return tuple(accumulate((max(lowest, float(quantile)) for quantile in quantiles), max))
+def fit_unfamiliar(
+    strangeness: Sequence[Tensor], false_alarms: float, lowest: float, rising: bool = True
+) -> tuple[float, ...]:
+    """One for each missing rate. A single one would either flag damaged images or miss undamaged strangers."""
+    thresholds = (max(lowest, float(each.quantile(1 - false_alarms, interpolation="higher"))) for each in strangeness)
+    return tuple(accumulate(thresholds, max) if rising else thresholds)
 
 
 def fit_confident(by_rate: ByRate, labels: Tensor, fitted: Calibration, share: float) -> float:
     """The highest threshold that `share` of the undamaged images pass, but none that makes "confident" unreliable."""
-    chosen, lenient = CONFIDENT_THRESHOLDS[0], replace(fitted, confident_from=0)
+    lenient = replace(fitted, confident_from=0)
     summaries = [summarise(group, lenient, torch.full(labels.shape, rate)) for rate, group in by_rate.items()]
-    for threshold in CONFIDENT_THRESHOLDS:
-        passing = [(each.verdicts == CONFIDENT) & (each.probabilities.amax(1) >= threshold) for each in summaries]
-        if any(
-            accuracy(summary.probabilities[passed], labels[passed]) < RIGHT_WHEN_CONFIDENT
-            for summary, passed in zip(summaries, passing, strict=True)
-        ):
+
+    def passing(summary: Summary, threshold: float) -> Tensor:
+        return (summary.verdicts == CONFIDENT) & (summary.probabilities.amax(1) >= threshold)
+
+    def is_reliable(threshold: float) -> bool:
+        rows = ((each, passing(each, threshold)) for each in summaries)
+        return not any(accuracy(each.probabilities[at], labels[at]) < RIGHT_WHEN_CONFIDENT for each, at in rows)
+
+    if not is_reliable(chosen := USUAL_CONFIDENT):
+        return next(filter(is_reliable, HIGHER_CONFIDENT), HIGHER_CONFIDENT[-1])
+    for threshold in LOWER_CONFIDENT:
+        if passing(summaries[0], chosen).float().mean() >= share or not is_reliable(threshold):
             break
         chosen = threshold
-        if passing[0].float().mean() >= share:
-            break
     return chosen

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Preparation = Literal["handwriting", "house-number", "photograph"]
 PREPARATIONS: tuple[Preparation, ...] = get_args(Preparation)
@@ -31,6 +31,13 @@ class Calibration:
             raise ValueError("a calibration needs positive temperatures, and rates and thresholds from 0 to 1")
         if not 0 < len(self.missing_rates) == len(self.temperatures) == len(self.unfamiliar_above):
             raise ValueError("a calibration needs one temperature and one unfamiliar threshold for each missing rate")
+
+    def at(self, missing_shares: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The temperatures and the unfamiliar thresholds."""
+        shares = np.asarray(missing_shares, float)
+        return np.interp(shares, self.missing_rates, self.temperatures), np.interp(
+            shares, self.missing_rates, self.unfamiliar_above
+        )
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,7 @@ class Card:
     training: str = ""
     dataset: str = ""  # the NAME of the NAME_train.npz that it trained on; empty for a folder of pictures
     recipe: dict[str, Any] = field(default_factory=dict)  # every setting of the training command
+    # Earlier releases kept these two in the checkpoint. Now they are in its sidecar, and these stay empty.
     examples: tuple[Example, ...] = field(default=(), repr=False)
     trained_checksums: tuple[int, ...] = field(default=(), repr=False)  # of a folder's pictures: they cannot test it
 

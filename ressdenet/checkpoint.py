@@ -1,5 +1,6 @@
 """Checkpoints: one safetensors file with both networks, and the card as JSON in its header."""
 
+import hashlib
 import json
 import os
 import re
@@ -17,7 +18,7 @@ from .errors import CheckpointError
 from .files import CHECKPOINTS, name_of, write_whole
 from .model import ARCHITECTURES, Model
 
-BUNDLED_MODELS = ("mnist", "svhn", "cifar10")
+BUNDLED_MODELS = ("mnist", "svhn", "cifar10", "photos")  # the last downloads its encoder on first use
 FORMAT = "ressdenet"
 FORMAT_VERSION = 2
 STARTS_AT_ZERO = re.compile(r"convcnp\.blocks\.\d+\.conv2\.weight")  # so a whole model may have zeros there
@@ -25,7 +26,7 @@ STARTS_AT_ZERO = re.compile(r"convcnp\.blocks\.\d+\.conv2\.weight")  # so a whol
 
 def load(name_or_path: str | os.PathLike[str]) -> Model:
     """Open a bundled model by name, or any checkpoint by its path."""
-    path = CHECKPOINTS / f"{name_or_path}.safetensors" if name_or_path in BUNDLED_MODELS else Path(name_or_path)
+    path = checkpoint_path(name_or_path)
     if not path.is_file():
         raise CheckpointError(f"There is no checkpoint at {path}; the bundled models are {', '.join(BUNDLED_MODELS)}.")
     try:
@@ -44,10 +45,26 @@ def load(name_or_path: str | os.PathLike[str]) -> Model:
         raise CheckpointError(f"{path} is damaged: its card is incomplete or does not fit its weights.") from error
 
 
+def checkpoint_path(name_or_path: str | os.PathLike[str]) -> Path:
+    return CHECKPOINTS / f"{name_or_path}.safetensors" if name_or_path in BUNDLED_MODELS else Path(name_or_path)
+
+
 def save(model: Model, path: str | os.PathLike[str]) -> None:
     """Write a checkpoint, replacing `path` only once the new file is whole."""
+    write_whole(Path(path), as_checkpoint(model))
+
+
+def as_checkpoint(model: Model) -> bytes:
     header = {"format": FORMAT, "format_version": str(FORMAT_VERSION), "card": json.dumps(asdict(model.card))}
-    write_whole(Path(path), safetensors.torch.save(as_stored(model), header))
+    return safetensors.torch.save(as_stored(model), header)
+
+
+def weights_hash(network: torch.nn.Module) -> str:
+    """It ties scorecards and sidecars to a model, whatever its file is called."""
+    digest = hashlib.sha256()
+    for tensor in as_stored(network).values():
+        digest.update(tensor.numpy().tobytes())
+    return digest.hexdigest()[:16]
 
 
 def model_name(path: str | os.PathLike[str]) -> str:

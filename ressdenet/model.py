@@ -17,6 +17,7 @@ from .networks import baselines, paper_sdes
 from .networks.classifier import Classifier, Samples
 from .networks.compact import CompactResSDENet
 from .networks.convcnp import ConvCNP, Reconstruction, unrepaired
+from .networks.pretrained import PretrainedResSDENet
 from .pictures.prepare import Picture, prepare
 from .prediction import VERDICTS, Floats, Prediction
 from .settings import Settings
@@ -24,6 +25,7 @@ from .uncertainty import Summary, summarise
 
 ARCHITECTURES: dict[str, type[Classifier]] = {
     "compact": CompactResSDENet,
+    "pretrained": PretrainedResSDENet,
     "sde-net": paper_sdes.SDENet,
     "basic24": paper_sdes.Basic24,
     "bottleneck24": paper_sdes.Bottleneck24,
@@ -80,7 +82,10 @@ class Model(nn.Module):
         batch = torch.from_numpy(images.copy()).to(self.device).permute(0, 3, 1, 2) / 255
         damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask)
         reconstruction = (repairer or self.convcnp.repair)(damaged) if settings.repair else unrepaired(damaged)
-        samples = self.classifier(reconstruction.mean, settings.trajectories, generator, settings.solver)
+        _, thresholds = self.card.calibration.at(damaged.missing_share.cpu().numpy())
+        samples = self.classifier(
+            reconstruction.mean, settings.trajectories, generator, settings.solver(tuple(thresholds))
+        )
         summary = summarise(samples, self.card.calibration, damaged.missing_share)
         return Stages(batch, damaged, reconstruction, samples, summary)
 

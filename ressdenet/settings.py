@@ -70,10 +70,11 @@ def checked_crop(edges: Any) -> Crop | None:
 
 @dataclass(frozen=True)
 class Solver:
-    """Departures from how an SDE was trained."""
+    """How an SDE is to be solved. The defaults are as it was trained."""
 
     diffusion: float = 1.0  # multiplies the noise; 0 leaves an ODE
     steps: int | None = None  # over the same time
+    unfamiliar_above: tuple[float, ...] = ()  # each image's threshold, for an SDE whose noise follows the verdict
 
 
 AS_TRAINED = Solver()
@@ -104,6 +105,5 @@ class Settings:
             self.solver_steps = checked_integer("The number of solver steps", self.solver_steps, 1, MAX_SOLVER_STEPS)
             checked_integer("Trajectories × solver steps", self.trajectories * self.solver_steps, 1, MAX_STEPS_IN_ALL)
 
-    @property
-    def solver(self) -> Solver:
-        return Solver(self.diffusion, self.solver_steps)
+    def solver(self, unfamiliar_above: tuple[float, ...] = ()) -> Solver:
+        return Solver(self.diffusion, self.solver_steps, unfamiliar_above)

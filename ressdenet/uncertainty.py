@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -33,10 +32,7 @@ def mutual_information(sampled: Tensor) -> Tensor:
 
 def summarise(samples: Samples, calibration: Calibration, missing_share: Tensor) -> Summary:
     """`missing_share` is (N,). At 1 the classifier judges only the ConvCNP's invention, so it is never confident."""
-    temperature, unfamiliar_above = (
-        missing_share.new_tensor(np.interp(missing_share.cpu().numpy(), calibration.missing_rates, by_rate))
-        for by_rate in (calibration.temperatures, calibration.unfamiliar_above)
-    )
+    temperature, unfamiliar_above = map(missing_share.new_tensor, calibration.at(missing_share.cpu().numpy()))
     sampled = samples.probabilities(temperature)
     mean = sampled.mean(1)
     aleatoric = entropy(sampled).mean(1)

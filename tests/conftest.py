@@ -7,9 +7,10 @@ import pytest
 from hypothesis import settings
 
 import ressdenet
-from app.state.catalogue import Catalogue
+from app.state.loading import load_catalogue
 from benchmarks.harness import chromium, chromium_path, serving
 from ressdenet.files import ASSETS
+from ressdenet.networks.encoders import load_encoder
 from ressdenet.pictures.prepare import prepare
 from tests.shapes import write_shapes
 
@@ -17,14 +18,28 @@ settings.register_profile("quick", max_examples=20, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+SMALL_MODELS = ("mnist", "svhn", "cifar10")
+
+
 @pytest.fixture(scope="session")
 def models():
-    return {name: ressdenet.load(name) for name in ressdenet.BUNDLED_MODELS}
+    return {name: ressdenet.load(name) for name in SMALL_MODELS}
 
 
 @pytest.fixture(scope="session")
-def catalogue(models):
-    return Catalogue(models)
+def photos():
+    """With its encoder, which may have to be downloaded."""
+    model = ressdenet.load("photos")
+    try:
+        load_encoder(model.classifier.encoder_name)
+    except ressdenet.InputError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+    return model
+
+
+@pytest.fixture(scope="session")
+def catalogue():
+    return load_catalogue()
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +47,7 @@ def mnist(models):
     return models["mnist"]
 
 
-@pytest.fixture(scope="session", params=ressdenet.BUNDLED_MODELS)
+@pytest.fixture(scope="session", params=SMALL_MODELS)
 def model(request, models):
     return models[request.param]
 
@@ -72,7 +87,7 @@ def server(tmp_path_factory, mnist, gallery):
 def browser():
     if not chromium_path():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on PATH, or its path in CHROMIUM")
-    with chromium() as running:
+    with chromium("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream") as running:
         yield running
 
 
@@ -107,5 +122,5 @@ def page(open_page):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"server", "browser"} & set(item.fixturenames):
+        if {"server", "browser", "photos"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)

@@ -5,6 +5,7 @@ import json
 import re
 from html.parser import HTMLParser
 
+from app.frames.teach import CLASSES, PICTURES
 from app.state.lessons import LESSONS
 from benchmarks.harness import REPOSITORY
 from ressdenet.datasets.known import KNOWN_SETS
@@ -15,24 +16,27 @@ WORDED = {"t", "Phrase", "InputError", "checked_number", "checked_integer", "Tab
 LIBRARY_FILES = (
     "settings.py",
     "patterns.py",
+    "networks/encoders.py",
+    "training/on_features.py",
     "pictures/decode.py",
     "views/sentences.py",
     "views/marks.py",
     "views/slide.py",
     "views/export.py",
 )
-ONLY_FOR_PROGRAMMERS = ("api.py", "lan.py", "catalogue.py", "scorecards.py", "uploads.py")  # HTTP callers, and the host
+ONLY_FOR_PROGRAMMERS = ("api.py", "lan.py", "loading.py", "uploads.py")  # HTTP callers, and the host
 SOURCES = [
     *(path for path in REPOSITORY.glob("app/**/*.py") if path.name not in ONLY_FOR_PROGRAMMERS),
     *(REPOSITORY / "ressdenet" / name for name in LIBRARY_FILES),
 ]
+LIMITS = {"classes": str(CLASSES[-1]), "fewest": str(PICTURES[0]), "most": str(PICTURES[-1])}
 
 
 class Template(HTMLParser):
     def __init__(self, text):
         super().__init__()
         self.found = []
-        self.feed(text)
+        self.feed(re.sub(r"\{\{(classes|fewest|most)\}\}(?= )", lambda found: LIMITS[found[1]], text))
 
     def handle_starttag(self, tag, attributes):
         self.found += [value for name, value in attributes if name in ("aria-label", "title", "alt", "placeholder")]
@@ -61,5 +65,10 @@ def all_phrases():
     index = json.loads((REPOSITORY / "assets/gallery/index.json").read_text(encoding="utf-8"))
     found += [entry[part] for entries in index.values() for entry in entries for part in ("label", "credit")]
     found += [text for each in LESSONS.values() for text in (each.title, each.question, each.answer)]
-    found += [*TITLES.values(), *KNOWN_SETS["cifar10"].classes]
+    found += [
+        "Photos",
+        *in_source(REPOSITORY / "ressdenet/evaluation/by_class.py"),
+        *TITLES.values(),
+        *KNOWN_SETS["cifar10"].classes,
+    ]
     return {phrase for phrase in found if re.search("[a-z]{2}", phrase)}

@@ -77,7 +77,7 @@ def donor(shapes, tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="module", params=sorted(set(ARCHITECTURES) - {"compact"}))
+@pytest.fixture(scope="module", params=sorted(set(ARCHITECTURES) - {"compact", "pretrained"}))
 def trained(request, shapes, donor, tmp_path_factory):
     path = tmp_path_factory.mktemp("run") / "m.safetensors"
     steps = 400 if request.param == "plain24" else 200

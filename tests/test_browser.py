@@ -258,11 +258,18 @@ def test_a_trained_checkpoint_shows_beside_the_bundled_ones(open_page, shapes, t
     own = ressdenet.load(path)
     with serving([sys.executable, "app.py", "--model", str(path)]) as server:
         page = open_page(url=server.url)
-        assert page.locator("#model label").all_inner_texts() == ["MNIST", "SVHN", "CIFAR-10", "mnist-2"]
+        assert page.locator("#model label").all_inner_texts() == [
+            "MNIST",
+            "SVHN",
+            "CIFAR-10",
+            "Photos",
+            "mnist-2",
+            "Your classes",
+        ]
         expect(text(page, "caption")).to_have_text(f"“{names[0]}” · not trained on")
         page.locator("#gallery button").nth(1).click()
         expect(text(page, "caption")).to_have_text("“青蛙” · not trained on")
-        expect_shown(page, own.predict(own.card.examples[1].pixels(own.card.shape), 0.7))
+        expect_shown(page, own.predict(np.load(tmp_path / "mnist.pictures.npz")["examples"][1], 0.7))
         assert page.locator("[data-chart=classes] .ytick").all_text_contents() == ["<img sr…row(1)>", *names[1:]]
         page.get_by_text("MNIST", exact=True).click()
         expect(text(page, "sentence")).to_contain_text("“7”")

@@ -220,7 +220,7 @@ def test_the_keyboard_reaches_every_kind_of_control(page):
     press(page.get_by_role("button", name="Lessons"), "Enter")
     press(page.get_by_role("button", name="Vanishing pixels"), "Enter")
     wait_for(page, lesson=1)
-    press(page.get_by_role("radio", name="MNIST"), "ArrowLeft", "ArrowUp")
+    press(page.get_by_role("radio", name="MNIST"), "ArrowRight", "ArrowDown", "ArrowLeft")
     wait_for(page, model="svhn")
     settle(page)
     press(page.locator("#gallery button").nth(2), "Enter")

@@ -150,3 +150,26 @@ def test_a_bad_data_set_names_its_cause(tmp_path, arrays, cause):
     np.savez(tmp_path / "mnist_test.npz", **arrays)
     with pytest.raises(InputError, match=cause):
         load_dataset(tmp_path, "mnist", "test")
+
+
+@pytest.mark.parametrize("keys", [("x_{}", "y_{}"), ("{}_images", "{}_labels")])
+def test_keras_and_medmnist_keep_every_split_in_one_file(tmp_path, keys):
+    arrays = {"train": (IMAGES, [0, 1, 2]), "test": (IMAGES[:1], [[1]])}
+    np.savez(
+        tmp_path / "set.npz",
+        **{key.format(split): each for split, pair in arrays.items() for key, each in zip(keys, pair, strict=True)},
+    )
+    assert load_dataset(tmp_path, "set", "train").labels.tolist() == [0, 1, 2]
+    assert load_dataset("elsewhere", str(tmp_path / "set.npz"), "test").labels.tolist() == [1]
+
+
+def test_other_keys_are_listed(tmp_path):
+    np.savez(tmp_path / "set_train.npz", pictures=IMAGES, y=[0, 1, 2])
+    with pytest.raises(InputError, match="has the arrays 'pictures', 'y', but needs `images` and `labels`"):
+        load_dataset(tmp_path, "set", "train")
+
+
+@pytest.mark.parametrize("kind", [np.uint8, bool])
+def test_pixels_of_0_and_1_are_black_and_white(tmp_path, kind):
+    np.savez(tmp_path / "set_test.npz", images=(IMAGES > 127).astype(kind), labels=[0, 1, 2])
+    np.testing.assert_array_equal(load_dataset(tmp_path, "set", "test").images, 255 * (IMAGES > 127))

@@ -11,8 +11,9 @@ from ressdenet.model import Model
 from ressdenet.training import batches, engine, stages
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.engine import Engine, GraphedStep, Hardware, make_engine
+from ressdenet.training.from_scratch import first_card
 from ressdenet.training.presets import make_recipe
-from ressdenet.training.run import first_card, train
+from ressdenet.training.run import train
 from tests.shapes import TINY
 
 

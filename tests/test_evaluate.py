@@ -1,6 +1,8 @@
 """`ressdenet evaluate`, and its measures against values worked out by hand."""
 
+import html
 import json
+import shutil
 import statistics
 
 import numpy as np
@@ -8,14 +10,19 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from ressdenet.cli import main
 from ressdenet.datasets import Dataset
 from ressdenet.evaluation.answers import answer_all
+from ressdenet.evaluation.by_class import ClassResult, cautions
 from ressdenet.evaluation.detection import detection_measures
 from ressdenet.evaluation.metrics import calibration_error, reliability
 from ressdenet.evaluation.scorecard import Plan, evaluate
+from ressdenet.evaluation.scorecard_file import scorecards_by_weights
 from ressdenet.evaluation.sets import Sets
+from ressdenet.evaluation.tables import markdown_table
+from ressdenet.files import CHECKPOINTS
 from ressdenet.pictures.prepare import prepare
 from ressdenet.settings import Settings
 
@@ -116,3 +123,40 @@ def test_a_limit_takes_every_class_of_a_sorted_set(shapes, mnist):
 def test_a_bad_option_is_one_sentence(data, capsys, options, cause):
     assert main(["evaluate", "--data", str(data), *options.split()]) == 1
     assert cause in capsys.readouterr().err.splitlines()[-1]
+
+
+QUICKLY = ["--seeds", "1", "--noise-levels", "--missing-rates"]
+
+
+def test_labels_that_count_from_1_are_refused(mnist, gallery, gallery_index, tmp_path, capsys):
+    digits = [entry for entry in gallery_index["mnist"] if not entry["stranger"]]
+    images = [prepare(gallery / entry["file"], mnist.card) for entry in digits]
+    np.savez(tmp_path / "mnist_test.npz", images=images, labels=[(int(entry["label"]) + 1) % 10 for entry in digits])
+    assert main(["evaluate", "--data", str(tmp_path), *QUICKLY]) == 1
+    assert "seem to count from 1" in capsys.readouterr().err
+
+
+def test_two_checkpoints_of_one_name_both_keep_their_scores(data, tmp_path):
+    for name in ("mnist-threshold", "mnist-mc-dropout", "mnist-mc-dropout"):
+        model = shutil.copy(CHECKPOINTS / "methods" / f"{name}.safetensors", tmp_path / "my.safetensors")
+        assert (
+            main(
+                ["evaluate", "--model", str(model), "--data", str(data), *QUICKLY, "--outliers", "--out", str(tmp_path)]
+            )
+            == 0
+        )
+    assert [len(files) for files in scorecards_by_weights(tmp_path).values()] == [1, 1]
+
+
+def test_a_large_class_cannot_hide_poor_ones():
+    results = [ClassResult("many", 200, 200), ClassResult("few", 3, 0), ClassResult("none", 0, 0)]
+    assert [caution.worded({}) for caution in cautions(results)] == [
+        "Fewer than 10 pictures tested “few”, “none”: too few to say how well the model knows them.",
+        "This model is poor: on average it gets 50% of a class right.",
+    ]
+
+
+@pytest.mark.parametrize("name", ["<img src=x>", "[a](b)", "*a* _b_ `c`", "a|b", "a\\|b", "&lt;", "# my_name"])
+def test_names_stay_text_in_markdown(name):
+    shown = MarkdownIt().enable("table").render(markdown_table([["Class"], [name]]))
+    assert f"<td>{html.escape(name, quote=False)}</td>" in shown

@@ -29,6 +29,7 @@ VIEWS = st.builds(
     score=st.sampled_from(SCORES),
     threshold=st.none() | st.floats(0, 1),
     own=st.none(),
+    taught=st.just(""),
     pattern=st.sampled_from(ERASERS),
     erased=st.just("") | st.binary(min_size=128, max_size=128).map(bytes.hex),
     tab=st.sampled_from(TABS),
@@ -38,8 +39,8 @@ VIEWS = st.builds(
 
 
 @pytest.fixture(scope="module")
-def opens_on_svhn(models):
-    return Catalogue(models, "svhn")
+def opens_on_svhn(catalogue):
+    return Catalogue(catalogue.offers, "svhn")
 
 
 def opened(query, catalogue, language="en"):

@@ -105,10 +105,10 @@ def test_a_bad_setting_names_its_cause(api, uploaded, changes, cause):
     assert cause in predict(api, uploaded, *(DEFAULTS | changes).values())
 
 
-@pytest.mark.parametrize("route", ["frame", "part/other-repair", "part/gallery", "download/csv"])
+@pytest.mark.parametrize("route", ["frame", "part/other-repair", "part/gallery", "download/csv", "teach"])
 def test_no_odd_value_for_any_field_breaks_a_route(api, route):
     odd_values = (None, [[]], {}, {"base64_pixels": "é"}, "<hr>", "\ud800", -1.5, math.nan, True, 10**400)
-    for name, odd in itertools.product([*CONTROL_TYPES, "link", "own"], odd_values):
+    for name, odd in itertools.product([*CONTROL_TYPES, "link", "own", "taught"], odd_values):
         view = {"trajectories": 1, "tab": "results", **({"picture": "upload"} if name == "own" else {}), name: odd}
         assert post(api, page_route(api, route), view).status_code in (200, 422), view
     for body in (b"", b"[]", b"[" * 100_000, b"\xff"):

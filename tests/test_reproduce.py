@@ -15,9 +15,9 @@ from ressdenet.paper.published import TITLES
 from ressdenet.training.batches import ClassifierBatches, DeviceData
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.engine import Engine
+from ressdenet.training.from_scratch import first_card
 from ressdenet.training.optimisers import make_optimiser
 from ressdenet.training.presets import make_recipe
-from ressdenet.training.run import first_card
 from ressdenet.training.stages import classifier_stage
 
 pytestmark = pytest.mark.slow

@@ -13,6 +13,7 @@ from benchmarks.harness import REPOSITORY, serving
 from benchmarks.students import Site
 from ressdenet.cli import main
 from ressdenet.cli.space_folder import PACKAGES_LEFT_OUT
+from ressdenet.networks.encoders import USUAL_ENCODER, USUAL_REVISION
 
 pytestmark = pytest.mark.slow
 
@@ -29,6 +30,7 @@ def test_it_holds_pins_and_only_what_the_page_needs(tmp_path):
     settings, pins = front_matter(tmp_path), (tmp_path / "requirements.txt").read_text().split()
     assert (settings["sdk"], settings["sdk_version"], settings["app_file"]) == ("gradio", version("gradio"), "app.py")
     assert sys.version.startswith(settings["python_version"])
+    assert settings["preload_from_hub"] == [f"timm/{USUAL_ENCODER} model.safetensors {USUAL_REVISION}"]
     assert len(settings["short_description"]) <= 60
     assert all(re.fullmatch(r"[\w-]+==[\d.]+(post\d+)?", pin) for pin in pins)
     assert f"gradio=={version('gradio')}" in pins
@@ -76,10 +78,7 @@ def test_it_runs_in_an_iframe_without_the_packages_left_out(tmp_path, browser):
     own = shutil.copy(REPOSITORY / "checkpoints" / "methods" / "mnist-mc-dropout.safetensors", tmp_path / "我的 'net'")
     folder = tmp_path / "space"
     assert main(["space", str(folder), "--model", str(own)]) == 0
-    needed_by_others = {"tqdm", "filelock"}
-    gone = [
-        name for name, owners in packages_distributions().items() if PACKAGES_LEFT_OUT - needed_by_others & set(owners)
-    ]
+    gone = [name for name, owners in packages_distributions().items() if PACKAGES_LEFT_OUT & set(owners)]
     (tmp_path / "sitecustomize.py").write_text(f"import sys\nsys.modules.update(dict.fromkeys({gone}))")
     with (
         serving([sys.executable, "app.py"], folder, PYTHONPATH=str(tmp_path), **SPACE) as server,

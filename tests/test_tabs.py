@@ -13,10 +13,9 @@ from app.frames.frame import draw_frame
 from app.frames.own_picture import prepare_own
 from app.frames.parts import draw_part, part_keys
 from app.frames.scene import Scene
-from app.state.catalogue import Catalogue
-from app.state.scorecards import BUNDLED_SCORES, bundled_scorecards, own_scorecards
+from app.state.loading import load_catalogue
+from app.state.scorecards import BUNDLED_SCORES, scorecards_of
 from app.state.view_state import OwnPicture, ViewState
-from ressdenet.checkpoint import model_name
 from ressdenet.files import CHECKPOINTS
 
 
@@ -106,7 +105,7 @@ def test_every_method_sees_the_same_repaired_picture(scene):
 @pytest.mark.parametrize(("model", "methods"), [("mnist", 8), ("svhn", 8), ("cifar10", 2)])
 def test_each_compared_method_shows_its_accuracy_and_budget(scene, model, methods):
     shown = scene(model=model, trajectories=10, tab="compare")
-    ours, *others = entries = [draw_frame(shown)["compare"], *parts(shown, "compare")]
+    ours, *others = entries = [draw_frame(shown)["compare"]["entry"], *parts(shown, "compare")]
     assert len(entries) >= methods
     assert "× 512 images" in ours["budget"]
     assert all(entry["accuracy"].endswith("%") and entry["budget"].endswith("00 × 128 images") for entry in others)
@@ -116,7 +115,7 @@ def test_each_compared_method_shows_its_accuracy_and_budget(scene, model, method
 def test_the_shipped_methods_are_small_and_were_measured_at_98_percent_on_mnist():
     assert sum(path.stat().st_size for path in [*CHECKPOINTS.glob("*.safetensors"), *METHODS.iterdir()]) < 60e6
     for path in method_files("mnist"):
-        (scorecard,) = bundled_scorecards(model_name(path))
+        (scorecard,) = scorecards_of(ressdenet.load(path))
         assert scorecard["images"] == 10_000
         assert scorecard["conditions"][0]["accuracy"]["mean"] >= 98
 
@@ -139,21 +138,40 @@ def test_the_results_are_the_files_figures(model, scene):
         assert float(at_usual[:-1]) == pytest.approx(row["unfamiliar"]["mean"], abs=0.6)
 
 
+@pytest.fixture
+def two_of_one_name(tmp_path):
+    """Two checkpoints called my.safetensors, and a folder with scores of the first."""
+    paths = []
+    for name in ("mnist-bbp", "mnist-threshold"):
+        (tmp_path / name).mkdir()
+        paths.append(str(shutil.copy(METHODS / f"{name}.safetensors", tmp_path / name / "my.safetensors")))
+    return paths, tmp_path
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_checkpoint_gets_its_own_scores_however_they_were_saved_and_no_others(tmp_path, models, encoding):
-    text = (BUNDLED_SCORES / "outliers" / "svhn-scores.json").read_text()
-    (tmp_path / "mnist-scores.json").write_text(text, encoding)
-    own = own_scorecards({"mnist-2": "runs/mnist.safetensors", "mnist-bbp": "mnist-bbp.safetensors"}, tmp_path)
-    offered = Catalogue(models, own_scorecards=own)
-    assert [offered.scorecards(name)[0]["dataset"] for name in ("mnist", "mnist-2")] == ["mnist", "svhn"]
-    assert offered.scorecards("mnist-bbp") == []
+def test_a_checkpoint_gets_the_scores_of_its_weights_however_they_were_saved(two_of_one_name, encoding):
+    paths, folder = two_of_one_name
+    text = (BUNDLED_SCORES / "methods" / "mnist-bbp-scores.json").read_text()
+    (folder / "my-scores.json").write_text(text, encoding)
+    offered = load_catalogue(paths, folder)
+    assert [len(offered.offer(name).scorecards) for name in ("my", "my-2")] == [1, 0]
+    assert "were not measured" in results.draw(Scene(offered, ViewState("my-2")))["absent"]
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"images": 3}', None])
-def test_bad_scores_stop_the_start_with_their_cause(tmp_path, content):
+def test_bad_scores_stop_the_start_with_their_cause(two_of_one_name, content):
+    paths, folder = two_of_one_name
     if content is None:
-        shutil.copy(BUNDLED_SCORES / "outliers" / "svhn-scores.json", tmp_path)
+        shutil.copy(BUNDLED_SCORES / "outliers" / "svhn-scores.json", folder / "my-scores.json")
     else:
-        (tmp_path / "my-scores.json").write_text(content)
-    with pytest.raises(ressdenet.InputError, match="has no NAME-scores" if content is None else "not a whole file"):
-        own_scorecards({"my": "my.safetensors"}, tmp_path)
+        (folder / "my-scores.json").write_text(content)
+    with pytest.raises(ressdenet.InputError, match="has no scores of" if content is None else "not a whole file"):
+        load_catalogue(paths, folder)
+
+
+def test_compare_says_who_is_left_out_and_why(two_of_one_name):
+    shown = Scene(load_catalogue(two_of_one_name[0][:1]), ViewState("cifar10", tab="compare"))
+    assert draw_frame(shown)["compare"]["leftOut"] == (
+        "Photos is left out, because it reads pictures of another size or colour. "
+        "my is left out, because it knows other classes or other data."
+    )

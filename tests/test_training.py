@@ -1,6 +1,7 @@
 """A run from data to a checkpoint."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -12,8 +13,9 @@ from ressdenet.datasets import load_dataset
 from ressdenet.evaluation.answers import answer_all
 from ressdenet.settings import Settings
 from ressdenet.training.data import Source, load_training_data
+from ressdenet.training.from_scratch import first_card
 from ressdenet.training.presets import make_recipe
-from ressdenet.training.run import first_card, train
+from ressdenet.training.run import train
 from tests.shapes import CLASSES, TINY, as_options
 
 pytestmark = pytest.mark.slow
@@ -47,17 +49,22 @@ def test_it_learns_what_is_unfamiliar(trained, shapes):
     assert model.predict(test.images[-1], 0.3).label == "ring"
 
 
-def test_the_checkpoint_keeps_its_settings_and_examples_but_no_path(trained, shapes):
+def test_the_checkpoint_keeps_its_settings_but_no_picture_or_path(trained, shapes):
     card = ressdenet.load(trained).card
     assert (card.name, card.dataset, card.classes, card.shape) == ("shapes", "shapes", tuple(CLASSES), (16, 16, 1))
-    assert {"scatter": 0.4, "classifier_steps": 200, "held_out": 60, **TINY}.items() <= card.recipe.items()
-    assert [example.label for example in card.examples] == CLASSES * 6
-    assert "60 held-out" in card.calibration.method
+    assert {"scatter": 0.4, "classifier_steps": 200, **TINY}.items() <= card.recipe.items()
+    assert (card.examples, card.trained_checksums) == ((), ())
+    assert set(np.load(trained.with_name("shapes.pictures.npz"))["labels"]) == set(CLASSES)
+    assert f"{card.recipe['held_out']} held-out" in card.calibration.method
     assert shapes.parent.name.encode() not in trained.read_bytes()
 
 
-def test_only_the_checkpoint_and_its_report_are_left(trained):
-    assert sorted(file.name for file in trained.parent.iterdir()) == ["shapes.report.png", "shapes.safetensors"]
+def test_only_the_checkpoint_its_sidecar_and_its_report_are_left(trained):
+    assert sorted(file.name for file in trained.parent.iterdir()) == [
+        "shapes.pictures.npz",
+        "shapes.report.png",
+        "shapes.safetensors",
+    ]
     with Image.open(trained.parent / "shapes.report.png") as report:
         assert np.asarray(report.convert("L")).std() > 20
 
@@ -67,7 +74,15 @@ def test_steps_bounds_every_stage_and_the_command_says_what_it_does(shapes, tmp_
     recipe, said = ressdenet.load(tmp_path / "m").card.recipe, capsys.readouterr().err
     bounded = [recipe[name] for name in ("convcnp_steps", "classifier_steps", "outlier_pool", "calibration_images")]
     assert bounded == [2, 2, 16, 32]
-    for words in ("Training on the CPU", "340 grey images", "Augmentation: shifts of up to 1 px.", " left,", "loss"):
+    for words in (
+        "Training on the CPU",
+        "4 classes: 'across' (100), ",
+        " grey images",
+        "holds none of your pictures",
+        "Augmentation: shifts of up to 1 px.",
+        " left,",
+        "loss",
+    ):
         assert words in said
 
 
@@ -87,7 +102,11 @@ def test_any_image_shape_and_label_numbers_will_do(tmp_path, shape, size, models
     ("count", "side", "batch", "steps"), [(300, 32, 64, 800), (60_000, 8, 512, 22_000), (3000, 64, 128, 3984)]
 )
 def test_the_full_preset_scales_to_few_or_large_images(tmp_path, count, side, batch, steps):
-    np.savez(tmp_path / "mine_train.npz", images=np.zeros((count, side, side), np.uint8), labels=np.arange(count) % 2)
+    np.savez(
+        tmp_path / "mine_train.npz",
+        images=np.random.default_rng(0).integers(0, 256, (count, side, side), np.uint8),
+        labels=np.arange(count) % 2,
+    )
     recipe = make_recipe("full", load_training_data(Source("mine", tmp_path), print), {})
     assert (recipe.classifier_batch, recipe.classifier_steps) == (batch, steps)
 
@@ -103,10 +122,8 @@ def test_the_full_preset_is_the_bundled_models_recipe(model, tmp_path):
         assert getattr(card, part) == getattr(bundled, part)
     assert f"ConvCNP took {recipe.convcnp_steps:,} steps of {recipe.convcnp_batch} images" in bundled.training
     assert f"classifier took {recipe.classifier_steps:,} steps of {recipe.classifier_batch} " in bundled.training
-    assert (
-        f"at most {recipe.false_alarms:.0%} of them, is at least {recipe.lowest_threshold} "
-        in bundled.calibration.method
-    )
+    aims = f"at most {recipe.false_alarms:.0%} of them,( and)? is at least {recipe.lowest_threshold}"
+    assert re.search(aims, bundled.calibration.method)
     assert recipe.flip == (bundled.name == "cifar10")
     assert card.examples == ()
 
@@ -127,6 +144,6 @@ def test_the_full_preset_is_the_bundled_models_recipe(model, tmp_path):
 )
 def test_a_bad_option_is_one_sentence_and_leaves_nothing(shapes, tmp_path, capsys, options, cause):
     assert main(command(shapes, tmp_path / "m", *options.split())) == 1
-    (said,) = capsys.readouterr().err.splitlines()
+    (said,) = (line for line in capsys.readouterr().err.splitlines() if not line.startswith("4 classes"))
     assert cause in said
     assert not list(tmp_path.iterdir())

@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any
 
 import ressdenet
-from ressdenet import Model, Prediction
+from ressdenet import Prediction
 from ressdenet.card import Card
-from ressdenet.checkpoint import model_name
 from ressdenet.datasets.known import KNOWN_SETS
-from ressdenet.evaluation.scorecard_file import Scorecard
 from ressdenet.files import CHECKPOINTS
 from ressdenet.paper.published import TITLES
 from ressdenet.settings import Settings
 from ressdenet.views import marks, sentences
 from ressdenet.views.language import Language
 
-from ..state.scorecards import bundled_scorecards
+from ..state.catalogue import Offer
+from ..state.tiles import Tiles
+from ..state.view_state import TAUGHT
 from .figures import rounded
 from .scene import Scene
 
@@ -26,27 +26,44 @@ MOST_SAMPLES = Settings.trajectories  # of a rival, some of which run a whole ne
 
 def draw(scene: Scene, prediction: Prediction) -> dict[str, Any]:
     """The view's own model, from the very prediction that the verdict above it shows. Its rivals are parts."""
-    return _offered_entry(scene, scene.view.model, prediction)
+    return {"entry": _entry(scene.offer, prediction, scene.t), "leftOut": _left_out(scene)}
 
 
 def rivals(scene: Scene) -> list[str | Path]:
     """The names of the other offered models that solve the same task, and then the files of the bundled methods."""
-    card, known = scene.model.card, KNOWN_SETS.get(scene.model.card.dataset)
+    card = scene.model.card
     others = scene.catalogue.models.items()
     names = [name for name, model in others if name != scene.view.model and _task(model.card) == _task(card)]
-    has_methods = known and (known.classes, known.shape) == (card.classes, card.shape)
-    return [*names, *(method_files(card.dataset) if has_methods else [])]
+    return [*names, *(method_files(card.dataset) if _has_methods(card) else [])]
 
 
 def rival_entry(scene: Scene, number: int) -> dict[str, Any]:
     rival = rivals(scene)[number]
-    model = _method(rival) if isinstance(rival, Path) else scene.catalogue.model(rival)
-    samples = model.classifier.distinct_samples or min(scene.view.trajectories, MOST_SAMPLES)
-    prediction = scene.predict(model, trajectories=samples)
-    if isinstance(rival, str):
-        return _offered_entry(scene, rival, prediction)
-    title = scene.t(TITLES[model.card.architecture])
-    return _entry(title, prediction, bundled_scorecards(model_name(rival)), scene.t)
+    offer = _method(rival) if isinstance(rival, Path) else scene.catalogue.offer(rival)
+    samples = offer.model.classifier.distinct_samples or min(scene.view.trajectories, MOST_SAMPLES)
+    return _entry(offer, scene.predict(offer.model, trajectories=samples), scene.t)
+
+
+def _left_out(scene: Scene) -> str:
+    """The user's other checkpoints, and any model of the same classes, that cannot take this very picture."""
+    card, t, reasons = scene.model.card, scene.t, []
+    for name, offer in scene.catalogue.offers.items():
+        other = offer.model.card
+        if name == scene.view.model or _task(other) == _task(card):
+            continue
+        if (other.dataset, other.classes) == (card.dataset, card.classes):
+            title = t(other.title) if offer.is_bundled else other.title
+            reasons.append(t("{name} is left out, because it reads pictures of another size or colour.", name=title))
+        elif not offer.is_bundled:
+            reasons.append(t("{name} is left out, because it knows other classes or other data.", name=other.title))
+    if not _has_methods(card):
+        reasons.append(t("The paper’s methods were trained only on small MNIST, SVHN and CIFAR-10 images."))
+    return " ".join(reasons)
+
+
+def _has_methods(card: Card) -> bool:
+    known = KNOWN_SETS.get(card.dataset)
+    return known is not None and (known.classes, known.shape) == (card.classes, card.shape)
 
 
 @cache
@@ -55,26 +72,22 @@ def method_files(dataset: str) -> list[Path]:
 
 
 @cache
-def _method(path: Path) -> Model:
+def _method(path: Path) -> Offer:
     """On first use, so that the first screen does not wait for it."""
-    return ressdenet.load(path)
+    model = ressdenet.load(path)
+    return Offer.bundled(model, Tiles(model.card, gallery=[]))
 
 
 def _task(card: Card) -> object:
     return card.dataset, card.classes, card.shape
 
 
-def _offered_entry(scene: Scene, name: str, prediction: Prediction) -> dict[str, Any]:
-    card = prediction.card
-    title = scene.t(TITLES[card.architecture]) if scene.catalogue.is_bundled(name) else card.title
-    return _entry(title, prediction, scene.catalogue.scorecards(name), scene.t)
-
-
-def _entry(title: str, prediction: Prediction, scorecards: list[Scorecard], t: Language) -> dict[str, Any]:
-    counts, budget = marks.counts(prediction, prediction.ranking[0]), prediction.card.training_budget
+def _entry(offer: Offer, prediction: Prediction, t: Language) -> dict[str, Any]:
+    card, scorecards = prediction.card, offer.scorecards
+    counts, budget = marks.counts(prediction, prediction.ranking[0]), card.training_budget
     accuracy = f"{scorecards[0]['conditions'][0]['accuracy']['mean']:.1f}%" if scorecards else t("not measured")
     return {
-        "title": title,
+        "title": t(TITLES[card.architecture]) if offer.is_bundled or card.name == TAUGHT else card.title,
         "verdict": prediction.verdict,
         "answer": f"{sentences.guess(prediction, t)} · {sentences.verdict(prediction, t)}",
         "heights": rounded(counts / counts.max()),

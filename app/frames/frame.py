@@ -9,7 +9,8 @@ from ressdenet.views import painting, sentences
 
 from ..state.limits import limits
 from ..state.links import as_query
-from . import animate, answer, compare, panels, results, sweep
+from ..state.view_state import TAUGHT
+from . import animate, answer, compare, panels, results, sweep, teach
 from .parts import part_keys
 from .scene import Scene
 
@@ -30,6 +31,11 @@ def draw_frame(scene: Scene, notices: Sequence[Phrase] = ()) -> dict[str, Any]:
         "controls": _controls(scene),
         "parts": part_keys(scene),
     }
+    if wait := scene.wait:
+        frame["wait"] = {"askAgain": wait.ask_again, "progress": wait.progress, "needsPictures": wait.needs_pictures}
+        return frame | {"verdict": "none", "texts": {"verdict": t.word(wait.title), "sentence": t.word(wait.reason)}}
+    if view.model == TAUGHT:
+        frame["taught"] = teach.summary(scene)
     if view.tab == "results":
         frame["results"] = results.draw(scene)
     if scene.pixels is None:
@@ -57,4 +63,4 @@ def _controls(scene: Scene) -> dict[str, dict[str, float]]:
 def _invitation(scene: Scene) -> str:
     t = scene.t
     own = {"drawing": t("Draw a digit on the pad."), "upload": t("Choose, drop or paste a picture.")}
-    return own.get(scene.view.picture, t("The data folder has no test set for this model."))
+    return own.get(scene.view.picture, t("There is no test set for this model."))

@@ -23,6 +23,6 @@ def encode(pixels: Pixels) -> dict[str, Any]:
     return {"height": side, "width": side, "rgba": base64.b64encode(square.tobytes()).decode()}
 
 
-def data_url(picture: Image.Image, kind: str = "PNG") -> str:
-    picture.save(content := io.BytesIO(), kind)
+def data_url(picture: Image.Image, kind: str = "PNG", **options: Any) -> str:
+    picture.save(content := io.BytesIO(), kind, **options)
     return f"data:image/{kind.lower()};base64,{base64.b64encode(content.getvalue()).decode()}"

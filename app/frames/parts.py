@@ -12,7 +12,7 @@ from typing import Any
 from ressdenet.views import painting, sentences
 
 from ..state.catalogue import Catalogue
-from ..state.tiles import Tile
+from ..state.tiles import SHARP_FROM, Tile
 from ..state.view_state import ViewState, checked_choice
 from . import compare, panels, sweep
 from .scene import Scene
@@ -29,9 +29,9 @@ class Part:
 
 def parts_of(scene: Scene) -> dict[str, Part]:
     view = scene.view
-    tiles = ViewState(view.model, lang=view.lang)
+    tiles = ViewState(view.model, lang=view.lang, taught=view.taught if scene.catalogue.taught else "")
     parts = {"gallery": Part(_gallery, tiles)}
-    if scene.catalogue.test_sets:
+    if scene.catalogue.test_sizes:
         parts["test-set"] = Part(_test_page, tiles, (scene.tiles.page_of(view.picture),))
     if scene.pixels is None:
         return parts
@@ -54,10 +54,10 @@ def key_of(value: object) -> str:
 
 
 def draw_part(scene: Scene, name: str) -> object:
-    """A class that follows one lesson shares the work. Nothing made from a visitor's own picture is kept."""
+    """A class that follows one lesson shares the work. Nothing made from a visitor's own picture or model is kept."""
     parts = parts_of(scene)
     part = parts[checked_choice("part", name, parts)]
-    return (_draw if part.view.own else _draw_once)(scene.catalogue, part)
+    return (_draw if part.view.is_private else _draw_once)(scene.catalogue, part)
 
 
 def _draw(catalogue: Catalogue, part: Part) -> object:
@@ -85,5 +85,5 @@ def _test_page(scene: Scene, page: int) -> list[dict[str, Any]]:
 
 
 def _tile(scene: Scene, tile: Tile) -> dict[str, Any]:
-    source = panels.data_url(tile.thumbnail)
+    source = panels.data_url(tile.thumbnail, "JPEG" if tile.thumbnail.width >= SHARP_FROM else "PNG")
     return {"name": tile.name, "caption": scene.t.word(tile.caption), "stranger": tile.stranger, "source": source}

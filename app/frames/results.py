@@ -12,6 +12,7 @@ from ressdenet.paper import published
 from ressdenet.views.language import Language
 from ressdenet.views.marks import COLOURS
 
+from ..state.view_state import TAUGHT
 from .figures import axis, figure, labels, line, rounded
 from .scene import Scene
 
@@ -25,12 +26,22 @@ HEIGHT_TICKS = (0.25, 1)
 
 def draw(scene: Scene) -> dict[str, Any]:
     """Each half is missing if no file has what it needs."""
-    scorecards, shown = scene.catalogue.scorecards(scene.view.model), {}
+    scorecards = scene.offer.scorecards
+    shown: dict[str, Any] = {}
     if scorecards:
         shown["accuracy"] = _accuracy(max(scorecards, key=lambda scorecard: len(scorecard["conditions"])), scene.t)
     if counted := [each for each in scorecards if each["outliers"] and "histograms" in each["conditions"][0]]:
         shown["detection"] = _detection(counted[0], scene)
-    return shown
+    return shown | {"absent": _why_absent(scene)}
+
+
+def _why_absent(scene: Scene) -> str:
+    t = scene.t
+    if scene.view.model == TAUGHT:
+        return t("No strangers were measured for a taught model. Try the last pictures of its gallery.")
+    if scene.offer.scorecards:
+        return t("No strangers were measured. Run ressdenet evaluate again, with --outliers and a folder of them.")
+    return t("These weights were not measured. Run ressdenet evaluate --out DIR, and start the page with --scores DIR.")
 
 
 def usual_threshold(card: Card) -> float:
@@ -52,7 +63,11 @@ def _accuracy(scorecard: Scorecard, t: Language) -> dict[str, Any]:
         "chart": figure(traces, left=52, xaxis=x, yaxis=axis(t("accuracy, %"), (0, 116), tickvals=[0, 50, 100])),
         "published": bool(theirs),
         "note": t(
-            "{count} test images of {name}.", count=f"{scorecard['images']:,}", name=_title(scorecard["dataset"])
+            "{count} test images of {name}."
+            if scorecard["dataset"]
+            else "Your {count} pictures, each answered by a model that was taught without it.",
+            count=f"{scorecard['images']:,}",
+            name=_title(scorecard["dataset"]),
         ),
     }
 

@@ -12,23 +12,39 @@ from ressdenet import InputError, Model, Prediction, pattern_mask
 from ressdenet.phrases import Phrase
 from ressdenet.views.language import Language
 
-from ..state.catalogue import Catalogue
+from ..state.catalogue import Catalogue, Offer
 from ..state.tiles import Tile, Tiles
 from ..state.view_state import BRUSH_GRID, ViewState
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Why a model cannot answer yet."""
+
+    title: Phrase
+    reason: Phrase
+    ask_again: bool = True
+    progress: float | None = None  # from 0 to 1
+    needs_pictures: bool = False  # the browser is to send those that it teaches from
 
 
 @dataclass(frozen=True)
 class Scene:
     catalogue: Catalogue
     view: ViewState
+    wait: Wait | None = None  # why its model cannot answer yet
+
+    @cached_property
+    def offer(self) -> Offer:
+        return self.catalogue.offer(self.view.model)
 
     @property
     def model(self) -> Model:
-        return self.catalogue.model(self.view.model)
+        return self.offer.model
 
     @property
     def tiles(self) -> Tiles:
-        return self.catalogue.tiles(self.view.model)
+        return self.offer.tiles
 
     @property
     def t(self) -> Language:
@@ -37,6 +53,8 @@ class Scene:
     @cached_property
     def pixels(self) -> NDArray[np.uint8] | None:
         """Prepared for the model. None while the pad, the upload box or the test set is empty."""
+        if self.wait:
+            return None
         if not self.view.own:
             return self._tile.pixels if self._tile else None
         try:

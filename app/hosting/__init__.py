@@ -1,1 +1,1 @@
-"""The server: its routes, its limits and its processes. It keeps nothing about a visitor."""
+"""The server: its routes, its limits and its processes. It can forget any visitor at any time."""

@@ -39,7 +39,7 @@ async def page_script(request: Request) -> Response:
 def edition_of(catalogue: Catalogue) -> str:
     """It changes with the page's files and with the models on offer, and is in the address of each request."""
     digest = hashlib.sha256(ascii([model.card for model in catalogue.models.values()]).encode())
-    digest.update(ascii({name: len(each) for name, each in catalogue.test_sets.items()}).encode())
+    digest.update(ascii(catalogue.test_sizes).encode())
     for path in sorted(STATIC.iterdir()):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

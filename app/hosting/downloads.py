@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
+from ressdenet import InputError
+from ressdenet.checkpoint import as_checkpoint, weights_hash
 from ressdenet.views.drawing_process import DrawingProcess
 from ressdenet.views.export import KINDS
 
 from ..frames.parts import key_of
 from ..frames.scene import Scene
-from ..state.view_state import checked_choice
+from ..state.view_state import TAUGHT, checked_choice
 
 FILES_KEPT = 16
 
@@ -16,10 +18,14 @@ DRAWING_PROCESS = DrawingProcess()
 
 
 def download(scene: Scene, kind: str) -> tuple[str, bytes]:
-    """The file's name and content. A class that saves one lesson's slide shares the work; own pictures are not kept."""
+    """The file's name and content. A class that saves one lesson's slide shares the work; nothing private is kept."""
+    if scene.wait:
+        raise InputError("The model is not ready.")
+    if kind == "safetensors" and scene.view.model == TAUGHT:
+        return f"ressdenet-taught-{weights_hash(scene.model)[:6]}.safetensors", as_checkpoint(scene.model)
     checked_choice("download", kind, KINDS)
     view = scene.view.for_predicting()
-    content = (_draw if view.own else _draw_once)(Scene(scene.catalogue, view), kind)
+    content = (_draw if view.is_private else _draw_once)(Scene(scene.catalogue, view), kind)
     name = f"ressdenet-{view.model}-{view.picture}-{view.missing:g}-missing-{key_of(view)[:6]}.{kind}"
     return re.sub(r"[^\w.-]+", "_", name), content
 

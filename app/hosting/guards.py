@@ -12,6 +12,7 @@ from ressdenet.pictures.decode import MAX_FILE_BYTES
 from .routes import UPLOAD_ROUTE
 
 MAX_MESSAGE_BYTES = 2**20
+MORE_BYTES = {**dict.fromkeys(("upload", "picture", "example"), MAX_FILE_BYTES), "teach": 9 * 2**20}  # by route
 # The rest of Gradio's API serves files, follows URLs, skips the queue or copies a session to disk.
 OPEN_ROUTES = {
     "app_id",
@@ -42,8 +43,8 @@ class Gate:
             app = PlainTextResponse("Not found.", 404)
         else:
             app = self.gradio
-        takes_a_file = path == UPLOAD_ROUTE or (path.startswith("/page/") and path.endswith("/picture"))
-        await RequestBodyLimitMiddleware(app, MAX_MESSAGE_BYTES + takes_a_file * MAX_FILE_BYTES)(scope, receive, send)
+        limit = MAX_MESSAGE_BYTES + (0 if app is self.gradio else MORE_BYTES.get(path.rpartition("/")[2], 0))
+        await RequestBodyLimitMiddleware(app, limit)(scope, receive, send)
 
 
 class GuardedBlocks(gr.Blocks):

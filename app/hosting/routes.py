@@ -3,6 +3,7 @@
 Gradio's own events would keep a session for each visitor, and reload the page after a lost connection.
 """
 
+import gzip
 import json
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -22,11 +23,15 @@ from ..frames.frame import draw_frame
 from ..frames.own_picture import prepare_own
 from ..frames.parts import draw_part
 from ..frames.scene import Scene
-from ..state.catalogue import Catalogue
+from ..frames.teach import as_example, read_examples
+from ..state.catalogue import TEACHING_MODEL, Catalogue
 from ..state.reading import preferred_language, read_view
+from ..state.view_state import TAUGHT
 from .assets import page_script
 from .downloads import DRAWING_PROCESS, download
+from .encoders import EncoderLoading
 from .queues import Queue
+from .teaching import Teaching
 from .uploads import Uploads
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -40,12 +45,16 @@ class Routes:
         self.catalogue, self.uploads, self.edition = catalogue, uploads, edition
         self.frames, self.pictures = Queue(threads=2), Queue(threads=2)
         self.quick_parts, self.slow_parts, self.downloads = Queue(threads=1), Queue(threads=1), Queue(threads=1)
+        self.teaching_model = catalogue.models[TEACHING_MODEL]
+        self.teaching, self.encoders = Teaching(self.teaching_model), EncoderLoading()
 
     def as_app(self) -> Starlette:
         posted = {
             "frame": self.frame,
             "part/{name}": self.part,
             "picture": self.picture,
+            "example": self.example,
+            "teach": self.teach,
             "download/{kind}": self.download,
             "expect-download": self.expect_download,
         }
@@ -61,7 +70,7 @@ class Routes:
 
     async def frame(self, request: Request) -> Response:
         scene, notices = await self._scene(request)
-        return await self.frames.run(request, lambda: _as_json(draw_frame(scene, notices)))
+        return await self.frames.run(request, lambda: _compressed(request, draw_frame(scene, notices)))
 
     async def part(self, request: Request) -> Response:
         (scene, _), name = await self._scene(request), request.path_params["name"]
@@ -73,6 +82,23 @@ class Routes:
         async with self.uploads.room_for(request):
             work = partial(prepare_own, await request.body(), self.catalogue, crop, preview)
             return _as_json(await self.pictures.run(request, work))
+
+    async def example(self, request: Request) -> Response:
+        async with self.uploads.room_for(request):
+            work = partial(as_example, await request.body(), self.teaching_model)
+            return _as_json(await self.pictures.run(request, work))
+
+    async def teach(self, request: Request) -> Response:
+        async with self.uploads.room_for(request):
+            await self.pictures.run(request, partial(self._start_teaching, await request.body()))
+        return _as_json({})
+
+    def _start_teaching(self, body: bytes) -> None:
+        sent = _from_json(body)
+        if not isinstance(sent, dict):
+            raise InputError("The request is damaged: reload the page.")
+        examples = read_examples(sent.get("classes"), self.teaching_model)
+        self.teaching.start(sent.get("secret"), examples, sent.get("replaces"))
 
     async def download(self, request: Request) -> Response:
         scene, _ = await self._scene(request)
@@ -88,8 +114,14 @@ class Routes:
         return JSONResponse(await self.uploads.receive(request))
 
     async def _scene(self, request: Request) -> tuple[Scene, list[Phrase]]:
-        view, notices = read_view(_from_json(await request.body()), self.catalogue, _language(request))
-        return Scene(self.catalogue, view), notices
+        sent = _from_json(await request.body())
+        taught, untaught = self.teaching.look_up(sent.get("taught") if isinstance(sent, dict) else None)
+        catalogue = self.catalogue.with_taught(taught)
+        view, notices = read_view(sent, catalogue, _language(request))
+        wait = self.encoders.wait_for(catalogue.offer(view.model).model)
+        if view.model == TAUGHT:
+            return Scene(catalogue, view, (wait if view.taught else None) or untaught), notices
+        return Scene(self.catalogue, view, wait), notices
 
     def _checked(self, handler: Handler) -> Handler:
         """A page from before the server's models or scripts changed is told so, and reloads."""
@@ -119,3 +151,13 @@ def _from_json(content: str | bytes) -> Any:
 def _as_json(content: object, status: int = 200) -> Response:
     """In ASCII, because a file's name may hold half a character, which UTF-8 cannot."""
     return Response(json.dumps(content, separators=(",", ":")), status, media_type="application/json")
+
+
+def _compressed(request: Request, content: object) -> Response:
+    """Quickly, and in the worker's thread. Gradio would do it slowly, in the thread that serves every request."""
+    response = _as_json(content)
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return response
+    return Response(
+        gzip.compress(response.body, 1), headers={"content-encoding": "gzip"}, media_type=response.media_type
+    )

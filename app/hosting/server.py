@@ -19,8 +19,8 @@ from ressdenet.pictures.decode import MAX_FILE_BYTES
 
 from ..frames.frame import draw_frame
 from ..frames.scene import Scene
-from ..state.catalogue import load_catalogue
 from ..state.links import starting_point
+from ..state.loading import load_catalogue
 from ..ui.api import add_predict_endpoint
 from ..ui.page import lay_out
 from ..ui.style import THEME, page_css
@@ -45,6 +45,9 @@ def read_options() -> argparse.Namespace:
         "--model", nargs="+", action="extend", default=[], metavar="CHECKPOINT", help="show beside the bundled models"
     )
     parser.add_argument("--data", type=Path, help=f"a folder of NAME_test.npz files to browse ({DEFAULT_DATA})")
+    parser.add_argument(
+        "--pictures", type=Path, metavar="DIR", help="test pictures of your checkpoints' classes, to browse"
+    )
     parser.add_argument("--download", action="store_true", help="download the test sets that the folder lacks")
     parser.add_argument(
         "--scores", type=Path, metavar="DIR", help="what `ressdenet evaluate --out` wrote for your checkpoints"
@@ -61,11 +64,11 @@ def create_page(options: argparse.Namespace) -> gr.Blocks:
     torch.set_num_threads(1)  # under load, two requests on a core each beat one request on both
     os.environ.update(NO_EVENT_HISTORY)
     try:
-        catalogue = load_catalogue(options.model, options.scores, options.data, options.download)
+        catalogue = load_catalogue(options.model, options.scores, options.data, options.download, options.pictures)
         room_host = room_addresses()[0] if options.lan else ""
     except InputError as error:
         raise SystemExit(f"ressdenet: {error}") from error
-    draw_frame(Scene(catalogue, starting_point(catalogue.opening_model)))  # the first prediction is the slowest
+    draw_frame(Scene(catalogue, starting_point("mnist")))  # the first prediction is the slowest
 
     edition, uploads = edition_of(catalogue), Uploads()
     with GuardedBlocks(title="ResSDE-Net", fill_width=True, analytics_enabled=False) as page:

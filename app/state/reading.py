@@ -11,7 +11,7 @@ from .catalogue import Catalogue
 from .lessons import LESSONS
 from .limits import within_limits
 from .links import from_query, starting_point
-from .view_state import CONTROL_TYPES, OWN_PICTURES, OwnPicture, ViewState
+from .view_state import CONTROL_TYPES, OWN_PICTURES, TAUGHT, OwnPicture, ViewState, checked_choice
 
 
 def read_view(sent: object, catalogue: Catalogue, language: str = "en") -> tuple[ViewState, list[Phrase]]:
@@ -25,6 +25,8 @@ def read_view(sent: object, catalogue: Catalogue, language: str = "en") -> tuple
     view, refused = _filled_in(from_query(str(sent.get("link", ""))) | typed, catalogue, language)
     if refused:
         notices.append(Phrase("This link’s {names} cannot be used, so the usual is shown.", names=", ".join(refused)))
+    if view.model == TAUGHT:
+        view = replace(view, taught=sent.get("taught") or "")
     if view.picture in OWN_PICTURES and (own := sent.get("own")) is not None:
         try:
             view = replace(view, own=OwnPicture(**own))
@@ -37,15 +39,15 @@ def _filled_in(values: dict[str, Any], catalogue: Catalogue, language: str) -> t
     """With the names of the values that it had to do without."""
     lesson = values["lesson"] if values.get("lesson") in list(LESSONS) else ""
     model = LESSONS[lesson].view.model if lesson else catalogue.opening_model
-    model = values["model"] if values.get("model") in list(catalogue.models) else model
+    model = values["model"] if values.get("model") in [*catalogue.models, TAUGHT] else model
     view, refused = replace(starting_point(model, lesson), lang=language), []
     for name in (name for name in CONTROL_TYPES if name in values):
         value = values[name]
         try:
             if name == "model":
-                catalogue.model(value)
+                checked_choice(name, value, [model])
             if name == "picture" and value not in OWN_PICTURES:
-                value = catalogue.tiles(model).checked_name(value)
+                value = catalogue.offer(model).tiles.checked_name(value)
             view = replace(view, **{name: value})
         except InputError:
             refused.append(name)

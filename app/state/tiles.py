@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,16 +13,17 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ressdenet import InputError
-from ressdenet.card import Card
-from ressdenet.datasets import Dataset
+from ressdenet.card import Card, Example
+from ressdenet.datasets.folders import Pictures
 from ressdenet.datasets.known import KNOWN_SETS
 from ressdenet.files import ASSETS
 from ressdenet.phrases import Phrase
 from ressdenet.pictures.decode import open_picture
-from ressdenet.pictures.prepare import as_picture, conformed, prepare
+from ressdenet.pictures.prepare import as_picture, prepare
 
 GALLERY = ASSETS / "gallery"
 TILES_PER_PAGE = 24
+SHARP_FROM = 65  # pixels a side
 NO_TEST_SET = "page-1"  # the name of the picture that a missing test set shows: none
 
 
@@ -37,9 +39,9 @@ class Tile:
 class Tiles:
     """The browser asks for one by its name, never by a path."""
 
-    def __init__(self, card: Card, test_set: Dataset | None = None) -> None:
+    def __init__(self, card: Card, test_set: Pictures | None = None, gallery: list[Tile] | None = None) -> None:
         self.card, self.test_set = card, test_set
-        self.gallery = _gallery(card)
+        self.gallery = bundled_tiles(card) if gallery is None else gallery
         self.test_size = len(test_set or ())
         self.pages = math.ceil(self.test_size / TILES_PER_PAGE)
 
@@ -49,14 +51,15 @@ class Tiles:
         if found and found[1] == "page-":
             page = min(max(int(found[2]), 1), self.pages)
             return f"test-{(page - 1) * TILES_PER_PAGE}" if self.pages else NO_TEST_SET
-        if not (found and int(found[2]) < (self.test_size if found[1] else len(self.gallery))):
+        gallery_size = len(self.gallery) or TILES_PER_PAGE  # one that is still being made may get any of these
+        if not (found and int(found[2]) < (self.test_size if found[1] else gallery_size)):
             raise InputError("There is no such picture.")
         return found[0]
 
     def named(self, name: str) -> Tile | None:
         if name.startswith("test-"):
             return self._test_tile(int(name.removeprefix("test-")))
-        return self.gallery[int(name)] if name.isdigit() else None
+        return self.gallery[int(name)] if name.isdigit() and self.gallery else None
 
     def page_of(self, name: str) -> int:
         """Pages count from 1."""
@@ -67,23 +70,36 @@ class Tiles:
 
     def _test_tile(self, number: int) -> Tile:
         assert self.test_set is not None
-        card, pixels = self.card, conformed(self.test_set.images[[number]], self.card)[0]
-        name = card.classes[self.test_set.labels[number]]
+        card, pixels = self.card, self.test_set.pixels(number)
+        name = self.test_set.classes[self.test_set.labels[number]]
         label = Phrase(name) if card.dataset in KNOWN_SETS else name
         caption = Phrase("“{label}” · {title} test image {number}", label=label, title=card.title, number=number)
         return Tile(f"test-{number}", as_picture(pixels), pixels, caption)
 
 
-def _gallery(card: Card) -> list[Tile]:
-    """The checkpoint's own examples, else its data set's gallery, else some photographs."""
-    if card.examples:
-        examples = [(each.pixels(card.shape), each.label) for each in card.examples]
-        return [
-            Tile(str(number), as_picture(pixels), pixels, Phrase("“{label}” · not trained on", label=label))
-            for number, (pixels, label) in enumerate(examples)
-        ]
-    entries = _index().get(card.dataset) or [entry for entry in _index()["cifar10"] if not entry["stranger"]]
+def example_tiles(examples: Sequence[Example], card: Card, trained_on: bool) -> list[Tile]:
+    """Of the owner's own pictures."""
+    tiles = []
+    for number, example in enumerate(examples):
+        caption = Phrase("“{label}” · trained on" if trained_on else "“{label}” · not trained on", label=example.label)
+        tiles.append(Tile(str(number), as_picture(pixels := example.pixels(card.shape)), pixels, caption))
+    return tiles
+
+
+def bundled_tiles(card: Card) -> list[Tile]:
+    """The gallery of the model's data set. Any other model gets photographs, and we cannot say which are strangers."""
+    gallery = "photos" if card.shape[0] >= SHARP_FROM else "cifar10"
+    if card.dataset in KNOWN_SETS:
+        entries = _index()[gallery if card.dataset == "cifar10" else card.dataset]
+    else:
+        entries = [entry | {"stranger": False} for entry in _index()[gallery]]
     return [_gallery_tile(str(number), entry, card) for number, entry in enumerate(entries)]
+
+
+def other_things(card: Card, first_number: int) -> list[Tile]:
+    """The strangers of the gallery of photographs, which are likely to be strangers to a taught model too."""
+    entries = [entry | {"stranger": False} for entry in _index()["photos"] if entry["stranger"]]
+    return [_gallery_tile(str(number), entry, card) for number, entry in enumerate(entries, first_number)]
 
 
 def _gallery_tile(name: str, entry: dict[str, Any], card: Card) -> Tile:

@@ -16,6 +16,7 @@ TABS = ("answer", "animate", "sweep", "compare", "results", "how")
 LESSON_NUMBERS = tuple("123456")
 SCORES = ("strangeness", "largest_probability")
 OWN_PICTURES = ("upload", "drawing")
+TAUGHT = "taught"  # the name of the model that a visitor has taught
 NOT_PREDICTED_FROM = ("tab", "strangers", "score", "threshold", "lesson")
 
 
@@ -53,7 +54,9 @@ class ViewState:
     threshold: float | None = None  # None for the model's own
     lesson: str = ""
     lang: str = "en"
-    own: OwnPicture | None = None  # never in a link
+    # These two are one visitor's alone, and never in a link.
+    own: OwnPicture | None = None
+    taught: str = ""  # the secret by which the browser names its taught model
 
     def __post_init__(self) -> None:
         checked_number("Missing pixels (%)", self.missing, 0, 100)
@@ -64,7 +67,7 @@ class ViewState:
         choices = {"pattern": ERASERS, "tab": TABS, "score": SCORES, "lesson": ("", *LESSON_NUMBERS), "lang": LANGUAGES}
         for name, allowed in choices.items():
             checked_choice(name, getattr(self, name), allowed)
-        texts_are_whole = isinstance(self.strangers, str) and isinstance(self.erased, str)
+        texts_are_whole = all(isinstance(text, str) for text in (self.strangers, self.erased, self.taught))
         if not (texts_are_whole and re.fullmatch(f"([0-9a-f]{{{BRUSH_GRID**2 // 4}}})?", self.erased)):
             raise InputError("The request is damaged: reload the page.")
 
@@ -79,16 +82,20 @@ class ViewState:
             solver_steps=self.steps,
         )
 
+    @property
+    def is_private(self) -> bool:
+        return self.own is not None or self.model == TAUGHT
+
     def for_predicting(self) -> "ViewState":
         """With the usual values for all that changes neither a prediction nor its words."""
         return replace(self, **{name: getattr(ViewState, name) for name in NOT_PREDICTED_FROM})
 
     def controls(self) -> dict[str, Any]:
-        """Every field but the visitor's own picture."""
+        """Every field that a link may hold."""
         return {name: getattr(self, name) for name in CONTROL_TYPES}
 
 
-CONTROL_TYPES = {entry.name: entry.type for entry in fields(ViewState) if entry.name != "own"}
+CONTROL_TYPES = {entry.name: entry.type for entry in fields(ViewState) if entry.name not in ("own", "taught")}
 
 
 def checked_choice(name: str, value: object, allowed: Collection[str]) -> str:

@@ -27,8 +27,9 @@ function card({ title, verdict, answer, heights, counts, accuracy, budget }, isC
   return article;
 }
 
-export function drawCompare(panel, ownEntry) {
+export function drawCompare(panel, { entry, leftOut }) {
+  panel.querySelector(".left-out").textContent = leftOut;
   const rivals = partNames("compare").filter(earlierPart);
   const cards = rivals.map((name) => card(earlierPart(name), Boolean(part(name))));
-  panel.querySelector(".rivals").replaceChildren(card(ownEntry, true), ...cards);
+  panel.querySelector(".rivals").replaceChildren(card(entry, true), ...cards);
 }

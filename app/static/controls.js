@@ -5,7 +5,7 @@ import { showModel, showSource, sourceOf } from "./sources.js";
 import { change, onView, view } from "./view.js";
 import { word } from "./words.js";
 
-const INPUTS = "#controls input:not([type=file]), :is(input, select)[data-field]";
+const INPUTS = "#controls input:not([type=file], dialog *), :is(input, select)[data-field]";
 const SHORT_SEEDS = 100_000; // easy to read out to a class
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 let [components, writing] = [[], false];
@@ -66,13 +66,14 @@ export function showControls() {
   for (const button of document.querySelectorAll("button[data-field][aria-pressed]")) {
     button.setAttribute("aria-pressed", button.value === view[button.dataset.field]);
   }
-  document.body.dataset.pattern = view.pattern;
+  Object.assign(document.body.dataset, { pattern: view.pattern, model: view.model });
 }
 
 // What only Gradio can change in its components: their words, and a slider's maximum.
 const wantedUpdates = () =>
-  components.map(({ words, control }) => ({
+  components.map(({ words, control, choices }) => ({
     ...Object.fromEntries(Object.entries(words).map(([property, english]) => [property, word(english)])),
+    ...(choices && { choices: choices.map(([title, name, isWorded]) => [isWorded ? word(title) : title, name]) }),
     ...(frame?.controls[control]?.maximum > 1 && { maximum: frame.controls[control].maximum }),
   }));
 

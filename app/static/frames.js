@@ -1,5 +1,6 @@
 // Keeps the result up with the view state: one request at a time, always for the newest state.
 // Whenever the result is for an older state, the page says so.
+import { currentSecret, sendClasses } from "./classes.js";
 import { notify } from "./notices.js";
 import { withOwnPicture } from "./own.js";
 import { wantParts } from "./parts.js";
@@ -7,6 +8,7 @@ import { Refusal, ask, beforeRetrying, patience } from "./server.js";
 import { adopt, onView, view } from "./view.js";
 
 const LATE_MILLISECONDS = 450;
+const WAIT_MILLISECONDS = 250;
 const listeners = [];
 let shown, running, lateTimer;
 
@@ -24,16 +26,29 @@ function setStatus(status) {
   if (status === "asking") lateTimer = setTimeout(setStatus, LATE_MILLISECONDS, "late");
 }
 
+export async function asRequest(state, seconds) {
+  return { ...(await withOwnPicture(state, seconds)), taught: currentSecret() };
+}
+
+// While a model loads or learns, each frame brings its progress.
+async function waitForTheModel(seconds) {
+  shown = undefined;
+  setStatus("waiting");
+  if (frame.wait.needsPictures) await sendClasses(seconds);
+  else await new Promise((resolve) => setTimeout(resolve, WAIT_MILLISECONDS));
+}
+
 async function showNext(seconds) {
   const sent = view;
-  const request = await withOwnPicture(sent, seconds);
+  const request = await asRequest(sent, seconds);
   frame = await ask("frame", request, seconds);
   if (view === sent) {
     adopt((shown = frame.view), frame.query);
     frame.notices.forEach(notify);
   }
-  wantParts(frame.parts, { ...frame.view, own: request.own });
+  wantParts(frame.parts, { ...frame.view, own: request.own, taught: request.taught });
   await Promise.all(listeners.map(async (listener) => listener(frame))).catch(reportError);
+  if (frame.wait?.askAgain) await waitForTheModel(seconds);
 }
 
 async function keepUp() {

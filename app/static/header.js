@@ -1,12 +1,9 @@
 // The lessons, the language, and the Share menu.
-import { onFrame } from "./frames.js";
-import { notify } from "./notices.js";
-import { own, withOwnPicture } from "./own.js";
-import { Refusal, post } from "./server.js";
+import { download } from "./files.js";
+import { asRequest, onFrame } from "./frames.js";
+import { own } from "./own.js";
+import { post } from "./server.js";
 import { change, onView, view, visit } from "./view.js";
-import { word } from "./words.js";
-
-const DOWNLOAD_SECONDS = 120;
 
 function useLessons(element) {
   const toggle = element.querySelector(".lessons-toggle");
@@ -50,6 +47,7 @@ function useLink(menu, roomHost) {
     if (link.value !== shared.href) copy.classList.remove("done");
     link.value = shared.href;
     menu.querySelector(".own").hidden = !Object.hasOwn(own, frame.view.picture);
+    menu.querySelector(".taught").hidden = frame.view.model !== "taught";
   });
   copy.onclick = () => {
     link.select();
@@ -57,27 +55,11 @@ function useLink(menu, roomHost) {
   };
 }
 
-async function download(button) {
-  if (button.ariaBusy) return;
-  button.ariaBusy = true;
-  try {
-    const state = await withOwnPicture(view, DOWNLOAD_SECONDS);
-    const response = await post(`download/${button.value}`, state, DOWNLOAD_SECONDS);
-    const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  } catch (error) {
-    notify(error instanceof Refusal ? error.message : word("The download failed: check the connection, and try again."));
-  }
-  button.ariaBusy = null;
-}
-
 export function mountHeader(element, props) {
   const menu = element.querySelector("#sharing");
   useLessons(element);
   useLanguage(element.querySelector(".language"));
   useLink(menu, props.host);
-  menu.ontoggle = ({ newState }) => newState === "open" && post("expect-download", {}, DOWNLOAD_SECONDS).catch(() => {});
-  for (const button of menu.querySelectorAll(".download")) button.onclick = () => download(button);
+  menu.ontoggle = ({ newState }) => newState === "open" && post("expect-download", {}, 60).catch(() => {});
+  for (const button of menu.querySelectorAll(".download")) button.onclick = () => download(button, (seconds) => asRequest(view, seconds));
 }

@@ -1,10 +1,10 @@
 // The visitor's upload and drawing. The browser keeps them, with the pixels that Python prepared for each model.
+import { secondsToSend } from "./files.js";
 import { notify } from "./notices.js";
 import { EDITION, Refusal, ask } from "./server.js";
 import { store, stored } from "./storage.js";
 import { change } from "./view.js";
 
-const SLOWEST_BYTES_A_SECOND = 50_000;
 const listeners = [];
 const lastGood = { upload: stored("upload"), drawing: stored("drawing") };
 
@@ -32,7 +32,7 @@ async function prepare(source, seconds) {
   const file = picture.file ?? (await (await fetch(picture.preview)).blob());
   const query = `crop=${JSON.stringify(picture.crop ?? null)}${picture.preview ? "" : "&preview"}`;
   try {
-    const prepared = await ask(`picture?${query}`, file, seconds + file.size / SLOWEST_BYTES_A_SECOND);
+    const prepared = await ask(`picture?${query}`, file, seconds + secondsToSend(file.size));
     if (own[source] === picture) keep(source, (lastGood[source] = { ...picture, ...prepared, edition: EDITION }));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -12,6 +12,7 @@ function drawPanel(canvas, panel) {
   canvas.width = panel?.width ?? 1; // also clears it
   canvas.height = panel?.height ?? 1;
   if (!panel) return;
+  canvas.classList.toggle("sharp", panel.width > 64); // too many pixels to show each as a square
   const [bytes, image] = [atob(panel.rgba), new ImageData(panel.width, panel.height)];
   for (let place = 0; place < bytes.length; place++) image.data[place] = bytes.charCodeAt(place);
   canvas.getContext("2d").putImageData(image, 0, 0);
@@ -40,8 +41,8 @@ export function mountResult(element, props) {
     if (isWhole()) root.dataset.parts = "whole";
   }
 
-  async function drawFrame({ view, query, verdict, texts, panels, answer, animate, results }) {
-    Object.assign(root.dataset, { verdict, open: view.tab, repair: view.repair });
+  async function drawFrame({ view, query, wait, verdict, texts, panels, answer, animate, results }) {
+    Object.assign(root.dataset, { verdict, open: view.tab, waits: Boolean(wait), repair: view.repair });
     for (const text of all("[data-text]")) text.textContent = texts[text.dataset.text] ?? "";
     for (const canvas of all("[data-panel]")) drawPanel(canvas, panels?.[canvas.dataset.panel]);
     for (const meter of answer ? all("[data-meter]") : []) {

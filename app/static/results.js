@@ -1,9 +1,10 @@
 // The Results tab.
 import { marked } from "./plots.js";
 
-export function drawResults(panel, { accuracy, detection }) {
+export function drawResults(panel, { accuracy, detection, absent }) {
   const write = (name, text) => (panel.querySelector(`[data-result=${name}]`).textContent = text);
   Object.assign(panel.dataset, { accuracy: !!accuracy, detection: !!detection, published: !!accuracy?.published });
+  for (const note of panel.querySelectorAll(".absent")) note.textContent = absent;
   if (accuracy) write("note", accuracy.note);
   if (!detection) return { accuracy: accuracy?.chart };
 

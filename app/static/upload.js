@@ -1,27 +1,22 @@
-// A file that is chosen, dropped or pasted.
+// A file that is chosen, dropped, pasted or taken with the camera.
+import { openCamera } from "./camera.js";
 import { useCrop } from "./crop.js";
+import { copyOf, onFilesChosen } from "./files.js";
 import { notify } from "./notices.js";
 import { onOwn, own, setOwn } from "./own.js";
-import { word } from "./words.js";
 
-let mostBytes;
-
-async function take(file) {
-  if (!file) return;
-  if (file.size > mostBytes) return notify(word("The file is larger than {size} MB.", { size: mostBytes / 2 ** 20 }));
+async function take([file]) {
   try {
-    // A copy, because the file may be gone by the time that it is cropped.
-    setOwn("upload", { name: file.name, file: new Blob([await file.arrayBuffer()]) });
-  } catch {
-    notify(word("The file cannot be read."));
+    if (file) setOwn("upload", { name: file.name, file: await copyOf(file) });
+  } catch (error) {
+    notify(error.message);
   }
 }
 
-export function watchForPastes(limit) {
-  mostBytes = limit;
+export function watchForPastes() {
   const takeFrom = (event, { files }) => {
     if (files.length) event.preventDefault();
-    take(files[0]);
+    if (!document.querySelector("dialog[open]")) take(files);
   };
   document.addEventListener("paste", (event) => takeFrom(event, event.clipboardData));
   document.addEventListener("drop", (event) => takeFrom(event, event.dataTransfer));
@@ -29,12 +24,8 @@ export function watchForPastes(limit) {
 }
 
 export function mountUpload(element) {
-  const input = element.querySelector("input");
-  input.onchange = async () => {
-    await take(input.files[0]);
-    input.value = ""; // so that the same file can be chosen again
-  };
-  if (input.files.length) input.onchange(); // chosen before this ran
+  onFilesChosen(element.querySelector("input"), take);
+  element.querySelector(".use-camera").onclick = () => openCamera(take);
   const showCrop = useCrop(element.querySelector(".crop"), (crop) => setOwn("upload", { ...own.upload, crop }));
   onOwn(() => showCrop(own.upload));
 }

@@ -12,6 +12,7 @@ from ressdenet.pictures.decode import decode_picture
 from ressdenet.settings import checked_crop
 
 from ..state.catalogue import Catalogue
+from ..state.view_state import checked_choice
 
 USUAL_MODEL = "mnist"
 _, _, *OPTIONS = signature(Model.predict).parameters.values()  # after self and image
@@ -24,7 +25,7 @@ def add_predict_endpoint(catalogue: Catalogue, take_upload: Callable[[object], b
         options = {option.name: value for option, value in zip(OPTIONS, values, strict=True)}
         try:
             picture = decode_picture(take_upload(file.get("path")), checked_crop(options.pop("crop")))
-            prediction = catalogue.model(model).predict(picture, **options)
+            prediction = catalogue.models[checked_choice("model", model, catalogue.models)].predict(picture, **options)
         except InputError as error:  # Gradio's clients show it as HTML, and it may quote the caller
             raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from error
         return {"file": str(file.get("orig_name") or ""), **prediction.to_dict()}

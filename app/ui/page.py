@@ -42,6 +42,8 @@ def lay_out(catalogue: Catalogue, edition: str, room_host: str = "") -> None:
             grid=BRUSH_GRID,
         )
 
+    templates.html("camera", elem_id="camera")
+
     # The translations come with the page, so that it can report a lost connection in the visitor's language.
     settings = {
         "components": list(templates.updated.values()),

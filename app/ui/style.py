@@ -6,7 +6,7 @@ from ressdenet.views.marks import COLOURS
 
 from .templates import static
 
-SHEETS = ("page", "header", "sources", "result", "tabs")
+SHEETS = ("page", "header", "sources", "result", "tabs", "dialogs")
 
 # Sizes in rem, so that the controls grow with the page on a projector.
 THEME = gr.themes.Base(

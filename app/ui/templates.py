@@ -28,7 +28,9 @@ class Templates:
         mount = f'{self.main}.then((main) => main.mount("{name}", element, props, trigger))'
         return gr.HTML(html_template=static(f"{name}.html"), js_on_load=mount, apply_default_css=False, **props)
 
-    def follows(self, component: Component, worded: str = "label", control: str | None = None) -> Component:
+    def follows(
+        self, component: Component, worded: str = "label", control: str | None = None, **more: Any
+    ) -> Component:
         """Its `worded` property follows the language, and a `control` shows the view state's field of that name."""
-        self.updated[component] = {"words": {worded: getattr(component, worded)}, "control": control}
+        self.updated[component] = {"words": {worded: getattr(component, worded)}, "control": control, **more}
         return component

@@ -20,7 +20,12 @@ def add_model_argument(parser: argparse.ArgumentParser) -> None:
 def add_data_arguments(parser: argparse.ArgumentParser, dataset_help: str, required: bool) -> None:
     source = parser.add_mutually_exclusive_group(required=required)
     source.add_argument("--dataset", metavar="NAME", help=dataset_help)
-    source.add_argument("--pictures", type=Path, metavar="DIR", help="your own pictures, in one folder per class")
+    source.add_argument(
+        "--pictures", type=Path, metavar="DIR", help="your own pictures, in a folder or zip with one folder per class"
+    )
+    parser.add_argument(
+        "--no-splits", action="store_false", dest="splits", help="take the top folders as classes, whatever they hold"
+    )
     add_data_folder_argument(parser)
 
 

@@ -2,12 +2,15 @@
 
 import argparse
 import json
+from contextlib import suppress
 from pathlib import Path
 
-from ..checkpoint import load, model_name
+from ..checkpoint import checkpoint_path, load, model_name, weights_hash
+from ..datasets.sidecar import read_sidecar
 from ..devices import describe_device, pick_device
 from ..errors import InputError
 from ..evaluation.answers import MISSING_RATES, NOISE_LEVELS, PAPER_TRAJECTORIES
+from ..evaluation.scorecard_file import read_scorecard
 from ..files import make_folder, write_whole
 from .common import add_data_arguments, add_device_argument, add_model_argument, say
 
@@ -45,9 +48,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"The limit must be at least 1, not {arguments.limit}.")
     device = pick_device(arguments.device)
     model = load(arguments.model).to(device)
-    available = sets.Sets(model.card, arguments.data, arguments.limit, say)
+    sidecar = read_sidecar(checkpoint_path(arguments.model), model.card, weights_hash(model))
+    available = sets.Sets(model.card, arguments.data, arguments.limit, say, sidecar)
     name, test = (
-        available.own_pictures(arguments.pictures) if arguments.pictures else available.test_set(arguments.dataset)
+        available.own_pictures(arguments.pictures, arguments.splits)
+        if arguments.pictures
+        else available.test_set(arguments.dataset)
     )
     outliers = available.outliers(arguments.outliers, besides=name)
     if arguments.out:
@@ -60,8 +66,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.out:
         texts = {"scores.json": as_json, "scores.md": as_tables}
         files = {name: f"{text}\n".encode() for name, text in texts.items()} | figures.draw(scorecard)
-        prefix = model_name(arguments.model)
+        prefix = _free_prefix(arguments.out, model_name(arguments.model), scorecard["weights"])
         for suffix, content in files.items():
             write_whole(arguments.out / f"{prefix}-{suffix}", content)
-        say(f"Wrote {len(files)} files to {arguments.out}.")
+        say(f"Wrote {len(files)} files to {arguments.out}, with names that start with {prefix}.")
     return 0
+
+
+def _free_prefix(folder: Path, name: str, weights: str) -> str:
+    """Another model of the same name keeps its scores."""
+    taken = folder / f"{name}-scores.json"
+    with suppress(InputError):
+        if read_scorecard(taken).get("weights", weights) != weights:
+            return f"{name}-{weights[:8]}"
+    return name

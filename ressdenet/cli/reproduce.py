@@ -10,7 +10,7 @@ from ..model import ARCHITECTURES
 from ..training.presets import PAPER_PRESETS
 from .common import add_data_folder_argument, add_device_argument, say
 
-METHODS = [name for name in ARCHITECTURES if name != "compact"]
+METHODS = [name for name in ARCHITECTURES if name not in ("compact", "pretrained")]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,9 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
-from ..checkpoint import load
 from .common import say
-from .space_folder import write_space
+from .space_folder import Contents, write_space
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,13 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CHECKPOINT",
         help="publish beside the bundled models",
     )
+    add("--scores", type=Path, metavar="DIR", help="publish what `ressdenet evaluate --out` wrote for those models")
+    add("--with-pictures", action="store_true", help="publish their galleries too, which are of your own pictures")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    write_space(arguments.folder, arguments.zerogpu, arguments.model)
-    for checkpoint in arguments.model:
-        if count := len(load(checkpoint).card.examples):
-            say(f"{checkpoint} holds {count} pictures from its training data, which the Space will show to everyone.")
+    contents = Contents(arguments.model, arguments.scores, arguments.with_pictures)
+    write_space(arguments.folder, arguments.zerogpu, contents, say)
     print(
         f"Wrote {arguments.folder}. Create a Gradio Space on {'ZeroGPU' if arguments.zerogpu else 'CPU Basic'}, then:"
     )

@@ -30,7 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save-every", type=float, default=20, metavar="SECONDS", help="how often to save progress (%(default)s)")
 
     add = parser.add_argument_group("data").add_argument
-    add("--size", type=int, metavar="PIXELS", help="the longer side, 8 to 64 (an .npz file's own if it fits, else 32)")
+    add(
+        "--size",
+        type=int,
+        metavar="PIXELS",
+        help="the longer side: 8 to 64 (an .npz file's own, or 32), or for pretrained 32 to 224 (112)",
+    )
+    add("--limit", type=int, metavar="N", help="use at most this many images, with the classes in proportion")
     add("--preparation", choices=PREPARATIONS, help="how picture files become the model's input (photograph)")
     add("--held-out", type=int, metavar="N", help="images kept back to calibrate (15%%, at most 2,000)")
 
@@ -47,7 +53,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..training.run import report_path, train
+    from ..training.outcome import report_path
+    from ..training.run import train
 
     given = vars(arguments)
     source, hardware, recipe = (

@@ -48,17 +48,30 @@ class Dataset:
             return self.labels
         return np.array([index_of[name] for name in present], np.int64)[np.unique_inverse(self.labels).inverse_indices]
 
-    def mixed_rows(self) -> Rows:
-        """Every row in a fixed, shuffled order, of which any start has the classes in proportion."""
-        rows = np.random.RandomState(0).permutation(len(self))  # unlike default_rng, the same in every NumPy
-        rows = rows[self.labels[rows].argsort(kind="stable")]
-        counts = np.unique_counts(self.labels).counts
-        place_in_class = np.concatenate([np.arange(count) / count for count in counts])
-        return rows[place_in_class.argsort(kind="stable")]
+
+def mixed_rows(labels: NDArray[np.int64]) -> Rows:
+    """Every row in a fixed, shuffled order, of which any start has the classes in proportion."""
+    rows = np.random.RandomState(0).permutation(len(labels))  # unlike default_rng, the same in every NumPy
+    rows = rows[labels[rows].argsort(kind="stable")]
+    place_in_class = np.concatenate([np.arange(count) / count for count in np.unique_counts(labels).counts])
+    return rows[place_in_class.argsort(kind="stable")]
 
 
 def dataset_path(folder: str | os.PathLike[str], name: str, split: Split) -> Path:
-    return Path(folder) / f"{name}_{split}.npz"
+    """NAME_SPLIT.npz, or else NAME.npz, in which Keras and MedMNIST keep every split. The name may be such a path."""
+    if name.endswith(".npz"):
+        return Path(name)
+    own, shared = Path(folder) / f"{name}_{split}.npz", Path(folder) / f"{name}.npz"
+    return shared if shared.exists() and not own.exists() else own
+
+
+def _arrays(file: Any, path: Path, split: Split) -> tuple[NDArray[Any], NDArray[Any]]:
+    pairs = [("images", "labels"), (f"x_{split}", f"y_{split}"), (f"{split}_images", f"{split}_labels")]
+    for images, labels in pairs:
+        if images in file and labels in file:
+            return file[images], file[labels]
+    wanted = ", or ".join(f"`{images}` and `{labels}`" for images, labels in pairs)
+    raise InputError(f"{path} has the arrays {', '.join(map(repr, file)) or 'of no name'}, but needs {wanted}.")
 
 
 def load_dataset(folder: str | os.PathLike[str], name: str, split: Split, download: bool = False) -> Dataset:
@@ -67,12 +80,16 @@ def load_dataset(folder: str | os.PathLike[str], name: str, split: Split, downlo
         _download(path, name, split)
     try:
         with np.load(path) as file:
-            images, labels, classes = file["images"], file["labels"], file.get("classes")
+            (images, labels), classes = _arrays(file, path, split), file.get("classes")
+    except InputError:
+        raise
     except FileNotFoundError as error:
         raise InputError(f"There is no data set at {path}.") from error
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is not a whole .npz file with the plain arrays `images` and `labels`.") from error
     images = images[..., None] if images.ndim == 3 else images
+    if images.dtype in (np.uint8, np.bool_) and images.size and images.max() == 1:  # black and white, as 0 and 1
+        images = images.astype(np.uint8) * np.uint8(255)
     if images.dtype != np.uint8 or images.ndim != 4 or images.shape[3] not in (1, 3) or images.size == 0:
         raise InputError(
             f"The images in {path} must be uint8, shaped N x H x W x C with 1 or 3 channels, "
@@ -82,7 +99,8 @@ def load_dataset(folder: str | os.PathLike[str], name: str, split: Split, downlo
         raise InputError(f"The labels in {path} must be one class number per image: an integer from 0 up.")
     names = _class_names(classes, name, path)
     if names and labels.max() >= len(names):
-        raise InputError(f"The labels in {path} must run from 0 to {len(names) - 1}, but one is {labels.max()}.")
+        hint = " They seem to count from 1." if labels.min() == 1 else ""
+        raise InputError(f"The labels in {path} must run from 0 to {len(names) - 1}, but one is {labels.max()}.{hint}")
     return Dataset(images, labels.ravel().astype(np.int64), names)
 
 
@@ -93,7 +111,7 @@ def split_rows(dataset: Dataset, name: str, count: int | None = None) -> tuple[R
     if name in KNOWN_SETS and count == MOST_HELD_OUT and ends_mixed:
         held_out = np.arange(len(dataset))[-count:]
     else:
-        rows = dataset.mixed_rows()
+        rows = mixed_rows(dataset.labels)
         rows = np.delete(rows, np.unique_all(dataset.labels[rows]).indices)  # each class keeps one to train on
         held_out = rows[:count]
     return np.delete(np.arange(len(dataset)), held_out), held_out

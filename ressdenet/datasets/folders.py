@@ -1,8 +1,12 @@
-"""A user's own pictures, one folder per class, as a data set."""
+"""A user's own pictures, read from their files."""
 
-import zlib
-from collections.abc import Iterator, Sequence
+import math
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,99 +16,115 @@ from tqdm import tqdm
 
 from ..card import Card
 from ..errors import InputError, Say
-from ..files import name_of
+from ..pictures.decode import decode_picture
 from ..pictures.prepare import prepare
 from . import Dataset
+from .copies import SKETCH_LENGTH, Sketches, sketch
+from .layout import Classes, class_key, find_layout
+from .listing import File, list_files
 
-CLUTTER = {"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini", "icon\r"}
-SPLIT_NAMES = {"train", "training", "val", "valid", "validation", "test", "testing"}
 MOST_NAMED = 5  # skipped files
-FILES_AT_ONCE = 256
+FILES_AT_ONCE = 64
 
 
-def load_class_folders(root: Path, card: Card, say: Say) -> Dataset:
-    """Every picture below each of `root`'s folders, prepared for `card`. `say` is told what was left out."""
-    entries = _entries(root)
-    folders = [entry for entry in entries if entry.is_dir()]
-    if not folders:
-        raise InputError(f"{root} has no folders: put the pictures of each class in a folder named after it.")
-    if {"train", "training"} & (names := {folder.name.lower() for folder in folders}) and len(names & SPLIT_NAMES) > 1:
-        raise InputError(f"The folders in {root} are splits, not classes: name one of them, such as {root / 'train'}.")
+@dataclass(frozen=True)
+class Pictures:
+    """Labelled pictures that are fetched one at a time, so that they need not all be in memory."""
 
-    files_by_class = [list(_files_below(folder)) for folder in folders]
-    files = [file for in_class in files_by_class for file in in_class]
-    images, rows, skipped = _read(files, card)
-    skipped += [f"{entry}: It is in no class's folder." for entry in entries if not entry.is_dir()]
-    folder_of = np.repeat(np.arange(len(folders)), list(map(len, files_by_class)))[rows]
-    used, labels = np.unique_inverse(folder_of)
-    skipped += [f"{folder}: It holds no picture." for number, folder in enumerate(folders) if number not in used]
-    _tell_skipped(skipped, say)
-    if not rows:
+    pixels: Callable[[int], NDArray[np.uint8]]  # of one row, prepared
+    labels: NDArray[np.int64]
+    classes: tuple[str, ...]
+    sketches: Sketches | None = None
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def images(self, rows: Sequence[int] | NDArray[np.int64]) -> NDArray[np.uint8]:
+        images = np.empty((len(rows), *self.pixels(0).shape), np.uint8)
+        for place, row in enumerate(rows):
+            images[place] = self.pixels(row)
+        return images
+
+    def only(self, rows: NDArray[np.int64]) -> "Pictures":
+        sketches = None if self.sketches is None else self.sketches[rows]
+        return Pictures(lambda row: self.pixels(rows[row]), self.labels[rows], self.classes, sketches)
+
+    def as_dataset(self) -> Dataset:
+        return Dataset(self.images(range(len(self))), self.labels, self.classes)
+
+
+class Skipped:
+    """Names the first few things that were skipped, and counts the rest."""
+
+    def __init__(self, say: Say) -> None:
+        self.say, self.count = say, 0
+
+    def __call__(self, line: str) -> None:
+        is_skip = line.startswith("Skipped")
+        self.count += is_skip
+        if self.count <= MOST_NAMED or not is_skip:
+            self.say(line)
+
+    def finish(self) -> None:
+        if self.count > MOST_NAMED:
+            self.say(f"Skipped {self.count - MOST_NAMED:,} more.")
+
+
+def read_classes(classes: Classes, card: Card, say: Say) -> Pictures:
+    """Prepared for `card`, into a temporary file without a name. `say` is told what was left out."""
+    files = [(file, name) for name, in_class in classes.items() for file in in_class]
+    spool, skipped = tempfile.TemporaryFile(), Skipped(say)  # noqa: SIM115, as it lives on in the result
+    names: list[str] = []
+    sketches = np.empty((len(files), SKETCH_LENGTH), np.uint8)
+    for (file, name), outcome in zip(files, _prepared([file for file, _ in files], card), strict=True):
+        if isinstance(outcome, InputError):
+            skipped(f"Skipped {file.path}: {outcome}")
+        else:
+            spool.write(outcome.tobytes())
+            sketches[len(names)] = sketch(outcome)
+            names.append(name)
+    skipped.finish()
+    used = {name: label for label, name in enumerate(dict.fromkeys(names))}
+    for name in (name for name in classes if name not in used and name):
+        say(f"Skipped the class {name!r}: It holds no picture.")
+
+    size, reading = math.prod(card.shape), threading.Lock()
+
+    def pixels(row: int) -> NDArray[np.uint8]:
+        with reading:
+            spool.seek(int(row) * size)
+            return np.frombuffer(spool.read(size), np.uint8).reshape(card.shape)
+
+    weakref.finalize(pixels, spool.close)
+    return Pictures(pixels, np.array([used[name] for name in names], np.int64), tuple(used), sketches[: len(names)])
+
+
+def read_test_pictures(root: Path, card: Card, say: Say, splits: bool = True) -> Pictures:
+    """The test split, if there is one, else all. A class is spelled as the model spells it."""
+    layout = find_layout(list_files(root, say), say, splits)
+    spelled = {class_key(name): name for name in card.classes}
+    classes = {spelled.get(class_key(name), name): files for name, files in (layout.test or layout.training).items()}
+    if not (pictures := read_classes(classes, card, say)):
         raise InputError(f"The folders in {root} hold no pictures.")
-    classes = tuple(name_of(folders[number]) for number in used)
-    if len(set(classes)) < len(classes):
-        raise InputError(f"Two folders in {root} have names that read the same.")
-    return Dataset(images, labels.astype(np.int64), classes)
+    return pictures
 
 
-def load_pictures(root: Path, card: Card, say: Say) -> NDArray[np.uint8]:
+def read_unlabelled(root: Path, card: Card, say: Say) -> Pictures:
     """Every picture below `root`, whatever its class."""
-    images, rows, skipped = _read(list(_files_below(root)), card)
-    _tell_skipped(skipped, say)
-    if not rows:
+    if not (pictures := read_classes({"": list(list_files(root, say).files_below())}, card, say)):
         raise InputError(f"{root} holds no pictures.")
-    return images
+    return pictures
 
 
-def checksums(images: NDArray[np.uint8]) -> list[int]:
-    return [zlib.crc32(image.tobytes()) for image in images]
-
-
-def _entries(folder: Path) -> list[Path]:
-    try:
-        entries = sorted(folder.iterdir(), key=name_of)
-    except OSError as error:
-        raise InputError(f"The folder {folder} cannot be read: {error.strerror}.") from error
-    return [entry for entry in entries if not entry.name.startswith(".") and entry.name.lower() not in CLUTTER]
-
-
-def _files_below(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    if (real := folder.resolve()) in above:  # a link that leads back up
-        return
-    for entry in _entries(folder):
-        if entry.is_dir():
-            yield from _files_below(entry, above | {real})
-        elif entry.is_file() or not entry.exists():  # a broken link is reported; reading a pipe would hang
-            yield entry
-
-
-def _read(files: Sequence[Path], card: Card) -> tuple[NDArray[np.uint8], list[int], list[str]]:
-    """The prepared pictures, their places in `files`, and why each other file was skipped."""
-
-    def read(file: Path) -> NDArray[np.uint8] | InputError:
+def _prepared(files: Sequence[File], card: Card) -> Iterator[NDArray[np.uint8] | InputError]:
+    def read(file: File) -> NDArray[np.uint8] | InputError:
         try:
-            return prepare(file, card)
+            return prepare(decode_picture(file.read()), card)
         except InputError as error:
             return error.with_traceback(None)
 
-    images = np.empty((len(files), *card.shape), np.uint8)
-    rows: list[int] = []
-    skipped = []
     with ThreadPoolExecutor(torch.get_num_threads()) as pool:
         # In parts, because map queues all that it is given.
         parts = (files[first : first + FILES_AT_ONCE] for first in range(0, len(files), FILES_AT_ONCE))
-        results = (result for part in parts for result in pool.map(read, part))
-        for row, result in enumerate(tqdm(results, "Reading", len(files), leave=False, unit=" files", disable=None)):
-            if isinstance(result, InputError):
-                skipped.append(f"{files[row]}: {result}")
-            else:
-                images[len(rows)] = result
-                rows.append(row)
-    return images[: len(rows)], rows, skipped
-
-
-def _tell_skipped(skipped: list[str], say: Say) -> None:
-    for line in skipped[:MOST_NAMED]:
-        say(f"Skipped {line}")
-    if len(skipped) > MOST_NAMED:
-        say(f"Skipped {len(skipped) - MOST_NAMED:,} more.")
+        outcomes = (outcome for part in parts for outcome in pool.map(read, part))
+        yield from tqdm(outcomes, "Reading", len(files), leave=False, unit=" files", disable=None)

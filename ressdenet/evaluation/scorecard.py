@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from torch import Tensor
 from tqdm import tqdm
 
+from ..checkpoint import weights_hash
 from ..datasets import Dataset
 from ..model import Model, Repairer
 from ..settings import Settings, checked_integer
 from ..uncertainty import CONFIDENT, UNFAMILIAR
 from .answers import MISSING_RATES, NOISE_LEVELS, PAPER_TRAJECTORIES, Answers, answer_all
 from .biharmonic import inpaint
+from .by_class import by_class, refuse_shifted_labels
 from .detection import detection_measures, familiarity, roc
 from .metrics import accuracy, calibration_error, reliability
 from .scorecard_file import BIHARMONIC, HISTOGRAM_BINS, Scorecard
@@ -60,6 +62,7 @@ def evaluate(model: Model, test: Dataset, outliers: Mapping[str, NDArray[np.uint
             return [answer_all(model, images, each, bar.update, repairer) for each in seeded]
 
         familiar = by_seed(test.images, conditions[0])
+        refuse_shifted_labels(familiar[0].probabilities, labels)
         rows = [_condition_row(conditions[0], familiar, labels) | _histograms(familiar[0])]
         rows += [_condition_row(settings, by_seed(test.images, settings), labels) for settings in conditions[1:]]
         for settings in controls:
@@ -69,7 +72,9 @@ def evaluate(model: Model, test: Dataset, outliers: Mapping[str, NDArray[np.uint
         against = [_outlier_row(name, familiar, by_seed(images, conditions[0])) for name, images in outliers.items()]
     return {
         "model": model.card.name,
+        "weights": weights_hash(model),
         "images": len(test),
+        "classes": [each._asdict() for each in by_class(familiar[0].probabilities, labels, model.card.classes)],
         "trajectories": plan.trajectories,
         "seeds": plan.seeds,
         "conditions": rows,

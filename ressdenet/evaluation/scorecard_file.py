@@ -39,3 +39,12 @@ def _check(scorecard: Scorecard) -> None:
     texts += [row["name"] for row in scorecard["outliers"]]
     if not (all(isinstance(each, int | float) for each in numbers) and all(isinstance(each, str) for each in texts)):
         raise TypeError
+
+
+def scorecards_by_weights(folder: Path) -> dict[str, dict[Path, Scorecard]]:
+    """Every scorecard below `folder`, by the hash of its model's weights. Those with the most test images are first."""
+    found = {path: read_scorecard(path) for path in sorted(folder.rglob("*-scores.json"))}
+    grouped: dict[str, dict[Path, Scorecard]] = {}
+    for path, scorecard in sorted(found.items(), key=lambda each: -each[1]["images"]):
+        grouped.setdefault(str(scorecard.get("weights")), {})[path] = scorecard
+    return grouped

@@ -1,7 +1,9 @@
 """A scorecard as Markdown tables, padded so that they read in a terminal too."""
 
+import re
 from typing import Any
 
+from .by_class import ClassResult, cautions
 from .scorecard_file import BIHARMONIC, Scorecard, series
 
 QUALITY = {
@@ -28,12 +30,19 @@ DAMAGES = {"missing_rate": "Missing rate", "noise": "Noise level"}
 def as_markdown(scorecard: Scorecard) -> str:
     seeds = f"mean ± standard deviation over {scorecard['seeds']} seeds" if scorecard["seeds"] > 1 else "one seed"
     parts = [
-        f"{scorecard['model']} on {scorecard['images']:,} test images of {scorecard['dataset']}, "
+        f"{as_text(scorecard['model'])} on {scorecard['images']:,} test images of {as_text(scorecard['dataset'])}, "
         f"with {scorecard['trajectories']} trajectories. Percentages; {seeds}.",
         _quality_table(scorecard, "missing_rate"),
     ]
     if len(series(scorecard, "noise", repair=True)) > 1:
         parts.append(_quality_table(scorecard, "noise"))
+    results = [ClassResult(**row) for row in scorecard["classes"]]
+    rows = [
+        [each.name, f"{each.images:,}", f"{100 * each.right / each.images:.2f}" if each.images else ""]
+        for each in results
+    ]
+    parts.append(markdown_table([["Class", "Images", "Accuracy, undamaged"], *rows]))
+    parts += [as_text(caution.worded({})) for caution in cautions(results)]
     if scorecard["outliers"]:
         parts += [_detection_table(scorecard["outliers"]), _verdict_table(scorecard["outliers"])]
     return "\n\n".join(parts)
@@ -71,8 +80,13 @@ def _cell(measure: dict[str, Any] | None) -> str:
     return f"{measure['mean']:.2f}" + ("" if measure["std"] is None else f" ± {measure['std']:.2f}")
 
 
+def as_text(text: str) -> str:
+    """So that Markdown shows a user's name as it is. An underscore inside a word means nothing there."""
+    return re.sub(r"[\\`*<>\[\]&|$~#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", " ".join(text.split()))
+
+
 def markdown_table(rows: list[list[str]]) -> str:
-    rows = [[cell.replace("|", "\\|") for cell in row] for row in rows]
+    rows = [[as_text(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)

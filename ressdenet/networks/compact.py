@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .sde import SDEClassifier
+from .sde import SDEClassifier, geometric_sigma
 
 
 def conv_norm_relu(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
@@ -104,5 +104,4 @@ class CompactResSDENet(SDEClassifier):
         return start, self.diffusion(start)
 
     def sigma(self, strangeness: Tensor) -> Tensor:
-        low, high = self.sigmas
-        return low ** (1 - strangeness) * high**strangeness
+        return geometric_sigma(self.sigmas, strangeness)

@@ -1,7 +1,7 @@
 """What every SDE classifier does once it has a start, a drift and a noise level."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +14,12 @@ from .solver import euler_maruyama
 def as_one_batch(states: Tensor) -> Tensor:
     """(N, trajectories, C, H, W) as (N * trajectories, C, H, W), in the layout that convolves fastest."""
     return states.flatten(0, 1).contiguous(memory_format=torch.channels_last)
+
+
+def geometric_sigma(sigmas: Sequence[float], level: Tensor) -> Tensor:
+    """From the first of `sigmas` to the second, as `level` runs from 0 to 1."""
+    low, high = sigmas
+    return low ** (1 - level) * high**level
 
 
 class SDEClassifier(Classifier):
@@ -51,10 +57,17 @@ class SDEClassifier(Classifier):
     def _drift_of_all(self, t: float, states: Tensor) -> Tensor:
         return self.drift(t, as_one_batch(states)).view(states.shape)
 
+    def noise_level(self, g_logit: Tensor, solver: Solver) -> Tensor:
+        """What `sigma` is given."""
+        return g_logit.sigmoid()
+
     def forward(self, images: Tensor, samples: int, generator: torch.Generator, solver: Solver = AS_TRAINED) -> Samples:
-        start, g_logit = self.encode(images)
-        strangeness = g_logit.sigmoid()
+        return self.sample_from(*self.encode(images), samples, generator, solver)
+
+    def sample_from(
+        self, start: Tensor, g_logit: Tensor, samples: int, generator: torch.Generator, solver: Solver
+    ) -> Samples:
         logits = [self.head(start)[:, None].expand(-1, samples, -1)]
-        for states in self.solve(start, strangeness, samples, generator, solver):
+        for states in self.solve(start, self.noise_level(g_logit, solver), samples, generator, solver):
             logits.append(self.head(states).unflatten(0, (-1, samples)))
-        return Samples(torch.stack(logits, 2), strangeness)
+        return Samples(torch.stack(logits, 2), g_logit.sigmoid())

@@ -2,6 +2,7 @@
 
 TITLES = {
     "compact": "Compact ResSDE-Net",
+    "pretrained": "ResSDE-Net on a pretrained encoder",
     "basic24": "ResSDE-Net",
     "bottleneck24": "ResSDE-Net, bottleneck blocks",
     "plain24": "24 plain layers",

@@ -33,12 +33,16 @@ TURNS: dict[object, Image.Transpose] = {  # by EXIF orientation
 
 
 def open_picture(path: str | os.PathLike[str], crop: Crop | None = None) -> Image.Image:
+    return decode_picture(read_file(path), crop)
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    """No more of it than shows that it is too large."""
     try:
         with Path(path).open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise InputError("The file cannot be read: {cause}.", cause=getattr(error, "strerror", error)) from error
-    return decode_picture(content, crop)
 
 
 def decode_picture(content: bytes, crop: Crop | None = None) -> Image.Image:
@@ -48,7 +52,8 @@ def decode_picture(content: bytes, crop: Crop | None = None) -> Image.Image:
     pillow_heif.register_heif_opener()
     if not content:
         raise InputError("The file is empty.")
-    check_file_size(len(content))
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError("The file is larger than {size} MB.", size=MAX_FILE_BYTES // 2**20)
     with _decoding():
         picture = Image.open(io.BytesIO(content), formats=FORMATS)
         _check_size(picture)
@@ -56,11 +61,6 @@ def decode_picture(content: bytes, crop: Crop | None = None) -> Image.Image:
         scale = min(1, WORKING_SIDE / kept / max(picture.size))
         picture.draft(None, (math.ceil(scale * picture.width), math.ceil(scale * picture.height)))
     return normalise(picture, crop)
-
-
-def check_file_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError("The file is larger than {size} MB.", size=MAX_FILE_BYTES // 2**20)
 
 
 def normalise(picture: Image.Image, crop: Crop | None = None) -> Image.Image:

@@ -8,7 +8,7 @@ from typing import Any
 from ..errors import InputError
 from ..settings import checked_integer
 from .data import TrainingData
-from .recipe import GENERAL_OUTLIERS, MAX_STEPS, Recipe
+from .recipe import GENERAL_OUTLIERS, MAX_STEPS, Recipe, option_for
 
 PRESETS: dict[str, dict[str, Any]] = {
     "full": {},
@@ -74,6 +74,19 @@ FOR_ARCHITECTURES: dict[str, dict[str, Any]] = {
     "bbp": _OWN_OPTIMISER,
     "psgld": _OWN_OPTIMISER | {"optimiser": "psgld", "classifier_rate": 2e-3, "members": 10},
 }
+# The only settings that --arch pretrained has, and its values for them. No preset changes it.
+FOR_PRETRAINED: dict[str, Any] = {
+    **{name: getattr(Recipe, name) for name in ("seed", "encoder", "centred", "state", "solver_steps", "examples")},
+    **{name: getattr(Recipe, name) for name in ("temperature", "false_alarms", "confident_share")},
+    "arch": "pretrained",
+    "sigmas": (0.3, 10.0),
+    "classifier_steps": 200,
+    "classifier_batch": 128,
+    "classifier_rate": 2e-3,
+    "classifier_decay": 0.1,
+    "lowest_threshold": 0.0,
+}
+PRETRAINED_PICTURES_PER_STEP = 5  # more pictures get more steps
 DEEP_ARCHITECTURES = ("basic24", "bottleneck24", "plain24")
 QUICK_DEEP_WIDTH = 4  # their blocks grow to 16 times this
 
@@ -128,6 +141,17 @@ def make_recipe(preset: str, data: TrainingData, overrides: Mapping[str, Any], s
         outlier_pool=min(recipe.outlier_pool, classifier_steps * recipe.outlier_batch),
         calibration_images=min(recipe.calibration_images, len(data.held_out), most * CALIBRATION_IMAGES_PER_STEP),
     )
+
+
+def pretrained_recipe(overrides: Mapping[str, Any], pictures: int = 0, steps: int | None = None) -> Recipe:
+    """`steps` bounds the training."""
+    if others := [name for name in overrides if name not in FOR_PRETRAINED]:
+        raise InputError(f"{option_for(others[0])} is not for --arch pretrained: leave it out, or add --arch compact.")
+    enough = max(FOR_PRETRAINED["classifier_steps"], pictures // PRETRAINED_PICTURES_PER_STEP)
+    settings: dict[str, Any] = {**FOR_PRETRAINED, "classifier_steps": enough, **overrides}
+    recipe = Recipe(**settings)
+    most = MAX_STEPS if steps is None else checked_integer("--steps", steps, 1, MAX_STEPS)
+    return replace(recipe, classifier_steps=min(recipe.classifier_steps, most))
 
 
 def checked_recipe(preset: str, overrides: Mapping[str, Any], known_as: str = "") -> Recipe:

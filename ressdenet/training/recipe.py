@@ -6,6 +6,7 @@ from typing import Any, get_args, get_origin
 
 from ..errors import InputError
 from ..model import ARCHITECTURES
+from ..networks.encoders import USUAL_ENCODER
 from ..settings import MAX_SEED, MAX_SOLVER_STEPS, checked_integer, checked_number
 from .augment import TONES
 from .optimisers import OPTIMISERS
@@ -37,9 +38,11 @@ class Recipe:
     convcnp_decay: float = setting(0.01, "weight decay")
 
     arch: str = setting("compact", "the classifier's architecture", choices=ARCHITECTURES)
+    encoder: str = setting(USUAL_ENCODER, "for --arch pretrained, the name of one of timm's models")
+    centred: bool = setting(False, "for --arch pretrained, keep sharpness from counting as strangeness")
     width: int = setting(64, "channels of compact's first layers, or of a 24-layer network's first blocks", 1, 512)
     state: int = setting(64, "channels of the SDE's state, or of a baseline; a multiple of 8", 16, 512)
-    sigmas: tuple[float, ...] = setting((1.0, 30.0), "compact's noise at g = 0 and at g = 1", 0.001, 1000)
+    sigmas: tuple[float, ...] = setting((1.0, 30.0), "our SDEs' least and most noise", 0.001, 1000)
     paper_sigmas: tuple[float, ...] = setting((20.0, 20.0), "the other SDEs' at g = 1, in training and after", 0, 1000)
     solver_steps: int = setting(6, "Euler-Maruyama steps", 1, MAX_SOLVER_STEPS)
     members: int = setting(5, "an ensemble's networks, or the samples that psgld keeps", 2, 100)
@@ -80,7 +83,7 @@ class Recipe:
     false_alarms: float = setting(0.05, 'share of familiar images that may be "unfamiliar"')
     confident_share: float = setting(0.8, 'share of undamaged images that should be "confident"')
     lowest_threshold: float = setting(0.25, 'no smaller g is "unfamiliar"')
-    examples: int = setting(24, "held-out images to keep in the checkpoint, for the page", 0, 96)
+    examples: int = setting(24, "pictures to keep beside the checkpoint, for the page", 0, 96)
 
     def __post_init__(self) -> None:
         for entry in fields(self):
@@ -98,6 +101,8 @@ class Recipe:
             raise InputError("--sigmas must be two numbers, the smaller first.")
         if len(self.paper_sigmas) != 2:
             raise InputError("--paper-sigmas must be two numbers: in training, and afterwards.")
+        if self.arch != "pretrained" and (self.encoder != USUAL_ENCODER or self.centred):
+            raise InputError("--encoder and --centred are only for --arch pretrained.")
         if (self.arch == "psgld") != (self.optimiser == "psgld"):
             raise InputError("--arch psgld and --optimiser psgld only work together.")
 
@@ -120,6 +125,8 @@ def _checked(
 ) -> Any:
     if kind in (int, float):
         return (checked_integer if kind is int else checked_number)(option, value, *limits)
+    if kind is str and not choices and isinstance(value, str):
+        return value
     allowed: list[Any] = list(choices) or [True, False]
     if value not in allowed:
         raise InputError(f"{option} must be one of {', '.join(map(str, allowed))}, not {value!r}.")
