@@ -1,4 +1,4 @@
-"""The ways in which people write, photograph and save a digit. Each form turns a Digit into a file's bytes."""
+"""The ways in which people write, photograph and save a digit. Each form turns a Mark into a file's bytes."""
 
 import io
 from collections.abc import Callable
@@ -9,9 +9,9 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageChops, ImageDraw, ImageOps
 
-from .written_digits import USUAL_STROKE, Digit
+from ressdenet.training.writing import USUAL_STROKE, Mark
 
-Form = Callable[[Digit, np.random.Generator], bytes]
+Form = Callable[[Mark, np.random.Generator], bytes]
 Colour = str | tuple[int, ...]
 
 PENS = ("red", "blue", "green", "orange", "purple", "gold", "deepskyblue", "hotpink")
@@ -47,7 +47,7 @@ def encoded(picture: Image.Image, kind: str = "PNG", **options: Any) -> bytes:
 
 
 def written(
-    digit: Digit,
+    digit: Mark,
     generator: np.random.Generator,
     size: tuple[int, int] = (160, 128),
     height: int = 80,
@@ -94,26 +94,26 @@ def _with_round_corners(picture: Image.Image) -> Image.Image:
     return picture
 
 
-def _oriented(orientation: int, digit: Digit, generator: np.random.Generator) -> bytes:
+def _oriented(orientation: int, digit: Mark, generator: np.random.Generator) -> bytes:
     (exif := Image.Exif())[ExifTags.Base.Orientation] = orientation
     kind = str(generator.choice(["JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIC"]))
     return encoded(AS_SENSED[orientation](written(digit, generator)), kind, exif=exif.tobytes())
 
 
-def _broken_exif(digit: Digit, generator: np.random.Generator) -> bytes:
+def _broken_exif(digit: Mark, generator: np.random.Generator) -> bytes:
     kind, exif = str(generator.choice(["JPEG", "PNG", "WEBP"])), BROKEN_EXIF[generator.integers(len(BROKEN_EXIF))]
     return encoded(written(digit, generator), kind, exif=exif)
 
 
-def _coloured_pen(digit: Digit, generator: np.random.Generator) -> bytes:
+def _coloured_pen(digit: Mark, generator: np.random.Generator) -> bytes:
     return encoded(written(digit, generator, ink=str(generator.choice(PENS))), "JPEG")
 
 
-def _photograph(digit: Digit, generator: np.random.Generator, **how: Any) -> bytes:
+def _photograph(digit: Mark, generator: np.random.Generator, **how: Any) -> bytes:
     return encoded(photographed(written(digit, generator, anywhere=True, **how), generator), "JPEG")
 
 
-def _on_ruled_paper(digit: Digit, generator: np.random.Generator) -> bytes:
+def _on_ruled_paper(digit: Mark, generator: np.random.Generator) -> bytes:
     lines = Image.new("RGB", (240, 180), "white")
     gap = int(generator.integers(30, 60))
     for top in range(generator.integers(gap), lines.height, gap):
@@ -123,17 +123,17 @@ def _on_ruled_paper(digit: Digit, generator: np.random.Generator) -> bytes:
     return encoded(photographed(ImageChops.darker(lines, writing), generator), "JPEG")
 
 
-def _tiny(digit: Digit, generator: np.random.Generator) -> bytes:
+def _tiny(digit: Mark, generator: np.random.Generator) -> bytes:
     side = int(generator.integers(14, 25))
     return encoded(written(digit, generator, (110, 110)).resize((side, side), Image.Resampling.LANCZOS))
 
 
-def _huge(digit: Digit, generator: np.random.Generator) -> bytes:
+def _huge(digit: Mark, generator: np.random.Generator) -> bytes:
     scene = written(digit, generator, (1000, 750), 300, 0.03, "navy", anywhere=True)
     return encoded(photographed(scene, generator).resize((8000, 6000), Image.Resampling.BILINEAR), "JPEG")
 
 
-def _on_the_pad(digit: Digit, generator: np.random.Generator) -> bytes:
+def _on_the_pad(digit: Mark, generator: np.random.Generator) -> bytes:
     """The page's pad is 280 pixels a side, and its pen 18."""
     height = int(generator.integers(120, 220))
     return encoded(written(digit, generator, (280, 280), height, 18 / height, paper=(255,) * 4, anywhere=True))

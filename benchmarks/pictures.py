@@ -11,7 +11,8 @@ import ressdenet
 from ressdenet.datasets import load_dataset
 from ressdenet.evaluation.answers import PAPER_TRAJECTORIES, Answers, answer_all
 from ressdenet.pictures.decode import decode_picture
-from ressdenet.pictures.prepare import as_picture, prepare
+from ressdenet.pictures.given import as_picture
+from ressdenet.pictures.prepare import prepare
 from ressdenet.settings import Settings
 from ressdenet.uncertainty import UNFAMILIAR
 

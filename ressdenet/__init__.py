@@ -8,11 +8,16 @@ from .patterns import pattern_mask
 from .prediction import Prediction
 from .views.export import export
 
+__version__ = "0.4.0"
+
 # These need PyTorch, so they load on first use: a process that only draws slides does without it.
 _MODULES = {
     "BUNDLED_MODELS": ".checkpoint",
     "Classifier": ".networks.classifier",
     "Model": ".model",
+    "Repaired": ".repairing",
+    "SDEHead": ".training.head",
+    "repair": ".repairing",
     "Samples": ".networks.classifier",
     "load": ".checkpoint",
     "save": ".checkpoint",
@@ -22,6 +27,8 @@ if TYPE_CHECKING:
     from .checkpoint import BUNDLED_MODELS, load, save
     from .model import Model
     from .networks.classifier import Classifier, Samples
+    from .repairing import Repaired, repair
+    from .training.head import SDEHead
 else:
 
     def __getattr__(name: str) -> object:
@@ -42,9 +49,12 @@ __all__ = [
     "InputError",
     "Model",
     "Prediction",
+    "Repaired",
+    "SDEHead",
     "Samples",
     "export",
     "load",
     "pattern_mask",
+    "repair",
     "save",
 ]

@@ -11,7 +11,7 @@ from torch import Tensor
 from .card import Calibration
 from .datasets import Dataset
 from .evaluation.answers import MISSING_RATES, PAPER_TRAJECTORIES, answer_all
-from .evaluation.metrics import accuracy, negative_log_likelihood
+from .evaluation.metrics import negative_log_likelihood
 from .model import Model
 from .networks.classifier import Samples
 from .settings import Settings
@@ -129,12 +129,16 @@ def fit_confident(by_rate: ByRate, labels: Tensor, fitted: Calibration, share: f
     def passing(summary: Summary, threshold: float) -> Tensor:
         return (summary.verdicts == CONFIDENT) & (summary.probabilities.amax(1) >= threshold)
 
-    def is_reliable(threshold: float) -> bool:
-        rows = ((each, passing(each, threshold)) for each in summaries)
-        return not any(accuracy(each.probabilities[at], labels[at]) < RIGHT_WHEN_CONFIDENT for each, at in rows)
+    def is_reliable(threshold: float, excused: int = 0) -> bool:
+        for summary in summaries:
+            wrong = (summary.probabilities.argmax(1) != labels)[passing(summary, threshold)]
+            if wrong.sum() - excused > (1 - RIGHT_WHEN_CONFIDENT) * len(wrong):
+                return False
+        return True
 
-    if not is_reliable(chosen := USUAL_CONFIDENT):
-        return next(filter(is_reliable, HIGHER_CONFIDENT), HIGHER_CONFIDENT[-1])
+    # Among a few dozen that pass, one mistake is no reason to make "confident" rare.
+    if not is_reliable(chosen := USUAL_CONFIDENT, excused=1):
+        return next((each for each in HIGHER_CONFIDENT if is_reliable(each, excused=1)), HIGHER_CONFIDENT[-1])
     for threshold in LOWER_CONFIDENT:
         if passing(summaries[0], chosen).float().mean() >= share or not is_reliable(threshold):
             break

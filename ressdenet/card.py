@@ -80,10 +80,10 @@ class Card:
             example.pixels(self.shape)  # a ValueError now, rather than in the page
 
     @property
-    def training_budget(self) -> tuple[int, int] | None:
-        """The classifier's steps, and its images in each."""
-        steps, batch = self.recipe.get("classifier_steps"), self.recipe.get("classifier_batch")
-        return (steps, batch) if steps and batch else None
+    def training_budgets(self) -> list[tuple[int, int]]:
+        """For each run that trained the classifier: its steps, and the images in each."""
+        last = (self.recipe.get("classifier_steps"), self.recipe.get("classifier_batch"))
+        return [(steps, batch) for steps, batch in (*self.recipe.get("earlier_budgets", ()), last) if steps and batch]
 
     @property
     def most_entropy(self) -> float:

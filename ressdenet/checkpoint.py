@@ -14,19 +14,24 @@ import torch
 from safetensors import SafetensorError, safe_open
 
 from .card import PREPARATIONS, Calibration, Card, Example
+from .devices import pick_device
 from .errors import CheckpointError
 from .files import CHECKPOINTS, name_of, write_whole
 from .model import ARCHITECTURES, Model
 
 BUNDLED_MODELS = ("mnist", "svhn", "cifar10", "photos")  # the last downloads its encoder on first use
+HUB = "hf://"
 FORMAT = "ressdenet"
 FORMAT_VERSION = 2
 STARTS_AT_ZERO = re.compile(r"convcnp\.blocks\.\d+\.conv2\.weight")  # so a whole model may have zeros there
 
 
-def load(name_or_path: str | os.PathLike[str]) -> Model:
-    """Open a bundled model by name, or any checkpoint by its path."""
-    path = checkpoint_path(name_or_path)
+def load(name_or_path: str | os.PathLike[str], device: str | torch.device = "cpu") -> Model:
+    """Open a bundled model by name, or any checkpoint by its path or as hf://USER/REPO/FILE.safetensors."""
+    return _read(checkpoint_path(name_or_path)).to(pick_device(str(device)))
+
+
+def _read(path: Path) -> Model:
     if not path.is_file():
         raise CheckpointError(f"There is no checkpoint at {path}; the bundled models are {', '.join(BUNDLED_MODELS)}.")
     try:
@@ -46,6 +51,9 @@ def load(name_or_path: str | os.PathLike[str]) -> Model:
 
 
 def checkpoint_path(name_or_path: str | os.PathLike[str]) -> Path:
+    """One on the Hub is downloaded into Hugging Face's cache."""
+    if isinstance(name_or_path, str) and name_or_path.startswith(HUB):
+        return _from_the_hub(name_or_path)
     return CHECKPOINTS / f"{name_or_path}.safetensors" if name_or_path in BUNDLED_MODELS else Path(name_or_path)
 
 
@@ -86,6 +94,20 @@ def from_stored(card: Card, stored: dict[str, torch.Tensor]) -> Model:
         model = Model(card)
     model.load_state_dict({name: _for_computing(tensor) for name, tensor in stored.items()}, assign=True)
     return model.eval()
+
+
+def _from_the_hub(address: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    if not (found := re.fullmatch(r"([\w.-]+/[\w.-]+)(?:@([\w.-]+))?/(.+\.safetensors)", address.removeprefix(HUB))):
+        raise CheckpointError(f"{address} is not of the form {HUB}USER/REPO/FILE.safetensors.")
+    try:
+        return Path(hf_hub_download(found[1], found[3], revision=found[2]))
+    except Exception as error:  # its own errors, and those of whichever library it connects with
+        raise CheckpointError(
+            f"{address} could not be downloaded: check its name and the connection. "
+            "If it is private, run `hf auth login`."
+        ) from error
 
 
 def _read_card(header: dict[str, str], path: Path) -> Card:

@@ -1,13 +1,17 @@
 """The pipeline: prepare, damage, repair, sample, summarise."""
 
-from collections.abc import Callable, Sequence
+import math
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from numbers import Real
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
+from PIL import Image
 from torch import Tensor, nn
 
 from .card import Card
@@ -18,9 +22,11 @@ from .networks.classifier import Classifier, Samples
 from .networks.compact import CompactResSDENet
 from .networks.convcnp import ConvCNP, Reconstruction, unrepaired
 from .networks.pretrained import PretrainedResSDENet
-from .pictures.prepare import Picture, prepare
+from .networks.sde import SDEClassifier
+from .pictures.given import Mask, Picture, as_mask
+from .pictures.prepare import Prepared, prepare_damaged
 from .prediction import VERDICTS, Floats, Prediction
-from .settings import Settings
+from .settings import MAX_SEED, Settings
 from .uncertainty import Summary, summarise
 
 ARCHITECTURES: dict[str, type[Classifier]] = {
@@ -38,6 +44,7 @@ ARCHITECTURES: dict[str, type[Classifier]] = {
     "psgld": baselines.Langevin,
 }
 Repairer = Callable[[Damaged], Reconstruction]
+TRAJECTORIES_AT_ONCE, PIXELS_AT_ONCE = 256, 2**16  # in one batch
 SWEEP_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.88, 0.9, 0.95, 1.0)  # close where answers change
 
 
@@ -69,6 +76,23 @@ class Model(nn.Module):
     def generator(self, seed: int) -> torch.Generator:
         return torch.Generator(self.device).manual_seed(seed)
 
+    def forward(
+        self, images: Tensor, trajectories: int = Settings.trajectories, generator: torch.Generator | None = None
+    ) -> Tensor:
+        """(N, trajectories, classes) calibrated logits, with gradients, of undamaged (N, C, H, W) floats in [0, 1]."""
+        height, width, channels = self.card.shape
+        if not (
+            isinstance(images, Tensor) and images.is_floating_point() and images.shape[1:] == (channels, height, width)
+        ):
+            found = (
+                f"{images.dtype} shaped {tuple(images.shape)}" if isinstance(images, Tensor) else type(images).__name__
+            )
+            raise InputError(f"A batch must be a float tensor shaped (N, {channels}, {height}, {width}), not {found}.")
+        settings, (temperature, threshold) = Settings(trajectories=trajectories), self.card.calibration.at([0])
+        generator = generator or self.generator(int(torch.randint(MAX_SEED, ())))
+        samples = self.classifier(images.float(), settings.trajectories, generator, settings.solver(tuple(threshold)))
+        return samples.logits[:, :, -1] / float(temperature[0])
+
     @torch.inference_mode()
     def run(
         self,
@@ -77,77 +101,135 @@ class Model(nn.Module):
         generator: torch.Generator,
         mask: Tensor | None = None,
         repairer: Repairer | None = None,
+        known_noise: Tensor | None = None,
+        alike: bool = False,
     ) -> Stages:
-        """Take a batch of prepared images, (N, H, W, C), through every stage. A `repairer` replaces the ConvCNP."""
+        """Take a batch of prepared images, (N, H, W, C), through every stage.
+
+        A `repairer` replaces the ConvCNP. With `alike`, each image gets the draws that it would get alone.
+        """
         batch = torch.from_numpy(images.copy()).to(self.device).permute(0, 3, 1, 2) / 255
-        damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask)
+        damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask, known_noise, alike)
         reconstruction = (repairer or self.convcnp.repair)(damaged) if settings.repair else unrepaired(damaged)
         _, thresholds = self.card.calibration.at(damaged.missing_share.cpu().numpy())
-        samples = self.classifier(
-            reconstruction.mean, settings.trajectories, generator, settings.solver(tuple(thresholds))
-        )
+        solver = settings.solver(tuple(thresholds), alike)
+        samples = self.classifier(reconstruction.mean, settings.trajectories, generator, solver)
         summary = summarise(samples, self.card.calibration, damaged.missing_share)
         return Stages(batch, damaged, reconstruction, samples, summary)
 
     def predict(
         self,
-        image: Picture,
+        image: Picture | Prepared,
         missing_rate: float = Settings.missing_rate,
         noise: float = Settings.noise,
-        mask: ArrayLike | None = None,
+        mask: Picture | None = None,
         repair: bool = Settings.repair,
         trajectories: int = Settings.trajectories,
         seed: int = Settings.seed,
         crop: Sequence[float] | None = None,
         diffusion: float = Settings.diffusion,
         solver_steps: int | None = Settings.solver_steps,
+        known_noise: float = Settings.known_noise,
     ) -> Prediction:
         """Damage, repair and classify one picture.
 
-        A path or a PIL image is prepared first; a uint8 array of the model's own (H, W, C) is used as it is.
-        `mask` is (H, W), True where observed; `missing_rate` hides further pixels at random.
+        It is prepared first, unless it is an array of the model's own shape. A photograph's clear pixels are missing.
+        `mask` is True or white where observed, at the model's size or the picture's. `missing_rate` hides more.
         `crop` is (left, top, right, bottom), as shares of the upright picture's sides.
         `diffusion` multiplies an SDE's noise, and `solver_steps` replaces its number of steps.
+        `known_noise` is the deviation of noise that the picture already has, whereas `noise` is added.
         """
-        settings = Settings(missing_rate, noise, repair, trajectories, seed, diffusion, solver_steps)
-        observed = None if mask is None else self._checked_mask(mask)
-        pixels = prepare(image, self.card, crop)
-        stages = self.run(pixels[None], settings, self.generator(settings.seed), observed)
-        summary = stages.summary
-        return Prediction(
-            label=self.card.classes[int(summary.probabilities.argmax())],
-            verdict=VERDICTS[int(summary.verdicts)],
-            aleatoric=float(summary.aleatoric),
-            epistemic=float(summary.epistemic),
-            strangeness=float(stages.samples.strangeness),
-            unfamiliar_above=float(summary.unfamiliar_above),
-            settings=settings,
-            card=self.card,
-            probabilities=summary.probabilities[0].cpu().numpy(),
-            paths=stages.samples.paths(summary.temperature)[0].cpu().numpy(),
-            image=np.divide(pixels, 255, dtype=np.float32),
-            given_mask=None if observed is None else observed.cpu().numpy(),
-            mask=stages.damaged.mask[0, 0].cpu().numpy(),
-            damaged=_only_image(stages.damaged.pixels),
-            reconstruction=_only_image(stages.reconstruction.mean),
-            reconstruction_std=_only_image(stages.reconstruction.std),
-        )
+        settings = Settings(missing_rate, noise, repair, trajectories, seed, diffusion, solver_steps, known_noise)
+        observed = None if mask is None else as_mask(mask)
+        return self._predictions([self.prepare(image, observed, crop, known_noise)], settings, observed)[0]
+
+    def predict_many(
+        self,
+        images: Iterable[Picture | Prepared],
+        mask: Picture | None = None,
+        crop: Sequence[float] | None = None,
+        **options: Any,
+    ) -> list[Prediction]:
+        """What `predict` gives for each, in batches. `images` may be a list, or an array or a tensor of several."""
+        if isinstance(images, str | os.PathLike | Image.Image):
+            raise InputError("predict_many takes several pictures: pass a list, or use predict.")
+        settings, observed = Settings(**options), None if mask is None else as_mask(mask)
+
+        def prepared(numbered: tuple[int, Picture | Prepared]) -> Prepared:
+            try:
+                return self.prepare(numbered[1], observed, crop, settings.known_noise)
+            except InputError as error:
+                raise InputError(f"Picture {numbered[0]}: {error}") from error
+
+        # The other classifiers draw in their own ways, so a batch would change their answers.
+        at_once = TRAJECTORIES_AT_ONCE // settings.trajectories if isinstance(self.classifier, SDEClassifier) else 1
+        at_once = max(1, min(at_once, PIXELS_AT_ONCE // math.prod(self.card.shape[:2])))
+        waiting, predictions = enumerate(images), []
+        with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+            while batch := list(threads.map(prepared, islice(waiting, at_once))):
+                predictions += self._predictions(batch, settings, observed)
+        return predictions
 
     def sweep(
-        self, image: Picture, rates: Sequence[float] = SWEEP_RATES, crop: Sequence[float] | None = None, **options: Any
+        self,
+        image: Picture | Prepared,
+        rates: Sequence[float] = SWEEP_RATES,
+        crop: Sequence[float] | None = None,
+        **options: Any,
     ) -> list[Prediction]:
         """`predict` at each missing rate, with its other `options`. The picture is prepared once."""
-        pixels = prepare(image, self.card, crop)
-        return [self.predict(pixels, rate, **options) for rate in rates]
+        observed = None if (mask := options.pop("mask", None)) is None else as_mask(mask)
+        prepared = self.prepare(image, observed, crop, options.get("known_noise", 0))
+        return [self.predict(prepared, rate, mask=observed, **options) for rate in rates]
 
-    def _checked_mask(self, mask: ArrayLike) -> Tensor:
-        values, size = np.asarray(mask, object), self.card.shape[:2]  # as objects, rows may even be ragged
-        if values.shape != size:
-            raise InputError(f"The mask must have the shape {size}, not {values.shape}.")
-        if not all(isinstance(value, Real | np.bool_) and value in (0, 1) for value in values.flat):
-            raise InputError("The mask must hold only True (observed) and False (missing).")
-        return torch.from_numpy(values.astype(bool)).to(self.device)
+    def prepare(
+        self, image: Picture | Prepared, mask: Mask | None, crop: Sequence[float] | None, known_noise: float
+    ) -> Prepared:
+        """A mask of the picture's own size becomes its holes here. One of the model's size waits for the damage."""
+        if isinstance(image, Prepared):
+            return image
+        own_size = None if mask is None or mask.shape == self.card.shape[:2] else mask
+        return prepare_damaged(image, self.card, crop, own_size, is_noisy=bool(known_noise))
+
+    def _predictions(self, batch: list[Prepared], settings: Settings, mask: Mask | None) -> list[Prediction]:
+        everywhere = np.ones(self.card.shape[:2], bool)
+        mask = mask if mask is not None and mask.shape == everywhere.shape else None
+        intact = np.stack([everywhere if each.intact is None else each.intact for each in batch])
+        observed = torch.from_numpy(intact if mask is None else intact & mask)[:, None].to(self.device)
+        scales = torch.tensor([each.noise_scale for each in batch], device=self.device).view(-1, 1, 1, 1)
+        pixels, generator = np.stack([each.pixels for each in batch]), self.generator(settings.seed)
+        stages = self.run(
+            pixels, settings, generator, observed, known_noise=settings.known_noise * scales.float(), alike=True
+        )
+
+        summary, damaged = stages.summary, stages.damaged
+        probabilities, paths = (
+            summary.probabilities.cpu().numpy(),
+            stages.samples.paths(summary.temperature).cpu().numpy(),
+        )
+        return [
+            Prediction(
+                label=self.card.classes[probabilities[row].argmax()],
+                verdict=VERDICTS[int(summary.verdicts[row])],
+                aleatoric=float(summary.aleatoric[row]),
+                epistemic=float(summary.epistemic[row]),
+                strangeness=float(stages.samples.strangeness[row]),
+                unfamiliar_above=float(summary.unfamiliar_above[row]),
+                settings=settings,
+                card=self.card,
+                probabilities=probabilities[row],
+                paths=paths[row],
+                image=np.divide(pixels[row], 255, dtype=np.float32),
+                intact=intact[row],
+                given_mask=mask,
+                mask=damaged.mask[row, 0].cpu().numpy().copy(),
+                damaged=_channels_last(damaged.pixels[row]),
+                reconstruction=_channels_last(stages.reconstruction.mean[row]),
+                reconstruction_std=_channels_last(stages.reconstruction.std[row]),
+            )
+            for row in range(len(batch))
+        ]
 
 
-def _only_image(batch: Tensor) -> Floats:
-    return batch[0].permute(1, 2, 0).cpu().numpy()
+def _channels_last(image: Tensor) -> Floats:
+    return image.permute(1, 2, 0).cpu().numpy()

@@ -1,7 +1,7 @@
 """The result of one prediction."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, get_args
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,15 @@ from numpy.typing import NDArray
 from .card import Card
 from .settings import Settings
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 Floats = NDArray[np.float32]
 Verdict = Literal["confident", "ambiguous", "unfamiliar"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prediction:
     label: str
     verdict: Verdict
@@ -23,15 +26,16 @@ class Prediction:
     strangeness: float  # the diffusion net's g, in [0, 1]
     unfamiliar_above: float  # the threshold that strangeness was held against
     settings: Settings
-    card: Card = field(repr=False)
-    probabilities: Floats = field(repr=False)  # (classes,)
-    paths: Floats = field(repr=False)  # (trajectories, times, classes): the head read at the start and after each step
-    image: Floats = field(repr=False)  # (H, W, C), prepared and not yet damaged
-    given_mask: NDArray[np.bool_] | None = field(repr=False)  # `predict`'s argument
-    mask: NDArray[np.bool_] = field(repr=False)  # (H, W), True where observed
-    damaged: Floats = field(repr=False)  # (H, W, C), zero where missing
-    reconstruction: Floats = field(repr=False)  # (H, W, C), what the classifier saw
-    reconstruction_std: Floats = field(repr=False)  # (H, W, C), zero where nothing was estimated
+    card: Card
+    probabilities: Floats  # (classes,)
+    paths: Floats  # (trajectories, times, classes): the head read at the start and after each step
+    image: Floats  # (H, W, C), prepared and not yet damaged
+    intact: NDArray[np.bool_]  # (H, W), False where the picture came with a hole
+    given_mask: NDArray[np.bool_] | None  # `predict`'s argument, if it has the model's size
+    mask: NDArray[np.bool_]  # (H, W), True where observed
+    damaged: Floats  # (H, W, C), zero where missing
+    reconstruction: Floats  # (H, W, C), what the classifier saw
+    reconstruction_std: Floats  # (H, W, C), zero where nothing was estimated
 
     @property
     def trajectory_probabilities(self) -> Floats:
@@ -47,6 +51,22 @@ class Prediction:
     def ranking(self) -> list[int]:
         """Class indices, the most probable first."""
         return np.argsort(-self.probabilities, kind="stable").tolist()
+
+    def __repr__(self) -> str:
+        return (
+            f"Prediction(label={self.label!r}, confidence={self.confidence:.4f}, verdict={self.verdict!r}, "
+            f"aleatoric={self.aleatoric:.3f}, epistemic={self.epistemic:.3f}, strangeness={self.strangeness:.3f})"
+        )
+
+    def plot(self, language: str = "en") -> "Figure":
+        """The slide that `export` writes."""
+        from .views.slide import plot  # not at the top: matplotlib's figures take half a second to import
+
+        return plot(self, language)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this."""
+        return self.plot()._repr_png_()  # type: ignore[attr-defined]
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of the command line and the HTTP API."""

@@ -75,6 +75,7 @@ class Solver:
     diffusion: float = 1.0  # multiplies the noise; 0 leaves an ODE
     steps: int | None = None  # over the same time
     unfamiliar_above: tuple[float, ...] = ()  # each image's threshold, for an SDE whose noise follows the verdict
+    alike: bool = False  # whether every image of a batch gets the same draws, as each would alone
 
 
 AS_TRAINED = Solver()
@@ -91,10 +92,12 @@ class Settings:
     seed: int = 0
     diffusion: float = AS_TRAINED.diffusion
     solver_steps: int | None = AS_TRAINED.steps
+    known_noise: float = 0.0  # what the picture already has; `noise` is added
 
     def __post_init__(self) -> None:
         self.missing_rate = checked_number("The missing rate", self.missing_rate, 0, 1)
         self.noise = checked_number("The noise level", self.noise, 0, 1)
+        self.known_noise = checked_number("The known noise", self.known_noise, 0, 1)
         self.trajectories = checked_integer("The number of trajectories", self.trajectories, 1, MAX_TRAJECTORIES)
         self.seed = checked_integer("The seed", self.seed, 0, MAX_SEED)
         if not isinstance(self.repair, bool | np.bool_):
@@ -105,5 +108,5 @@ class Settings:
             self.solver_steps = checked_integer("The number of solver steps", self.solver_steps, 1, MAX_SOLVER_STEPS)
             checked_integer("Trajectories × solver steps", self.trajectories * self.solver_steps, 1, MAX_STEPS_IN_ALL)
 
-    def solver(self, unfamiliar_above: tuple[float, ...] = ()) -> Solver:
-        return Solver(self.diffusion, self.solver_steps, unfamiliar_above)
+    def solver(self, unfamiliar_above: tuple[float, ...] = (), alike: bool = False) -> Solver:
+        return Solver(self.diffusion, self.solver_steps, unfamiliar_above, alike)

@@ -62,7 +62,7 @@ def test_a_cut_off_file_is_never_half_read(kind, share):
 def test_a_corrupt_file_gives_a_plain_picture_or_our_own_error(kind, changes):
     content = bytes(changes.get(place, byte) for place, byte in enumerate(grain(kind)))
     with suppress(InputError):
-        assert decode_picture(content).mode in ("L", "RGB")
+        assert decode_picture(content).mode in ("L", "RGB", "RGBA")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's cap on memory")

@@ -84,7 +84,8 @@ def _task(card: Card) -> object:
 
 def _entry(offer: Offer, prediction: Prediction, t: Language) -> dict[str, Any]:
     card, scorecards = prediction.card, offer.scorecards
-    counts, budget = marks.counts(prediction, prediction.ranking[0]), card.training_budget
+    counts = marks.counts(prediction, prediction.ranking[0])
+    budget = " + ".join(f"{steps:,} × {batch}" for steps, batch in card.training_budgets)
     accuracy = f"{scorecards[0]['conditions'][0]['accuracy']['mean']:.1f}%" if scorecards else t("not measured")
     return {
         "title": t(TITLES[card.architecture]) if offer.is_bundled or card.name == TAUGHT else card.title,
@@ -93,5 +94,5 @@ def _entry(offer: Offer, prediction: Prediction, t: Language) -> dict[str, Any]:
         "heights": rounded(counts / counts.max()),
         "counts": counts.tolist(),
         "accuracy": t("Test accuracy {accuracy}", accuracy=accuracy),
-        "budget": t("Trained for {steps} × {batch} images", steps=f"{budget[0]:,}", batch=budget[1]) if budget else "",
+        "budget": t("Trained on {budget} images", budget=budget) if budget else "",
     }

@@ -38,7 +38,7 @@ def draw_frame(scene: Scene, notices: Sequence[Phrase] = ()) -> dict[str, Any]:
         frame["taught"] = teach.summary(scene)
     if view.tab == "results":
         frame["results"] = results.draw(scene)
-    if scene.pixels is None:
+    if scene.picture is None:
         return frame | {"verdict": "none", "texts": {"verdict": t("No picture"), "sentence": _invitation(scene)}}
 
     prediction = scene.predict()

@@ -33,7 +33,7 @@ def parts_of(scene: Scene) -> dict[str, Part]:
     parts = {"gallery": Part(_gallery, tiles)}
     if scene.catalogue.test_sizes:
         parts["test-set"] = Part(_test_page, tiles, (scene.tiles.page_of(view.picture),))
-    if scene.pixels is None:
+    if scene.picture is None:
         return parts
 
     predicted = view.for_predicting()

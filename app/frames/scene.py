@@ -1,6 +1,5 @@
 """A view state with its model and its picture looked up, ready to predict."""
 
-import base64
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -10,11 +9,13 @@ from numpy.typing import NDArray
 
 from ressdenet import InputError, Model, Prediction, pattern_mask
 from ressdenet.phrases import Phrase
+from ressdenet.pictures.prepare import Prepared
 from ressdenet.views.language import Language
 
 from ..state.catalogue import Catalogue, Offer
 from ..state.tiles import Tile, Tiles
 from ..state.view_state import BRUSH_GRID, ViewState
+from .own_picture import from_browser
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,13 @@ class Scene:
         return Language(self.view.lang)
 
     @cached_property
-    def pixels(self) -> NDArray[np.uint8] | None:
-        """Prepared for the model. None while the pad, the upload box or the test set is empty."""
+    def picture(self) -> Prepared | None:
+        """None while the pad, the upload box or the test set is empty."""
         if self.wait:
             return None
-        if not self.view.own:
-            return self._tile.pixels if self._tile else None
-        try:
-            return np.frombuffer(base64.b64decode(self.view.own.base64_pixels), np.uint8).reshape(self.model.card.shape)
-        except ValueError as error:
-            raise InputError("The request is damaged: reload the page.") from error
+        if self.view.own:
+            return from_browser(self.view.own, self.model.card.shape)
+        return Prepared(self._tile.pixels) if self._tile else None
 
     @property
     def caption(self) -> Phrase:
@@ -72,22 +70,24 @@ class Scene:
 
     @property
     def is_damaged(self) -> bool:
-        mask = self._mask()
-        return bool(self.view.missing or self.view.noise) or not (mask is None or mask.all())
+        mask = self.mask(self.model.card.shape)
+        came_damaged = self.view.settings().known_noise or (self.picture and self.picture.intact is not None)
+        return bool(self.view.missing or self.view.noise or came_damaged) or not (mask is None or mask.all())
 
     def predict(self, model: Model | None = None, **changes: Any) -> Prediction:
         """By the view's own model and with its settings, but for the `changes`."""
-        if self.pixels is None:
+        if self.picture is None:
             raise InputError("There is no picture.")
-        options: dict[str, Any] = asdict(self.view.settings()) | {"mask": self._mask()} | changes
-        return (model or self.model).predict(self.pixels, **options)
+        options: dict[str, Any] = asdict(self.view.settings()) | {"mask": self.mask(self.model.card.shape)} | changes
+        return (model or self.model).predict(self.picture, **options)
 
     @cached_property
     def _tile(self) -> Tile | None:
         return self.tiles.named(self.view.picture)
 
-    def _mask(self) -> NDArray[np.bool_] | None:
-        pattern, (height, width, _) = self.view.pattern, self.model.card.shape
+    def mask(self, shape: tuple[int, ...]) -> NDArray[np.bool_] | None:
+        """What the pattern or the brush leaves of a picture."""
+        pattern, (height, width, *_) = self.view.pattern, shape
         if pattern not in ("none", "brush"):
             return pattern_mask(pattern, (height, width))
         if pattern == "none" or not self.view.erased:

@@ -16,7 +16,8 @@ from ressdenet.datasets.layout import class_key
 from ressdenet.evaluation.by_class import ClassResult, by_class, cautions
 from ressdenet.evaluation.metrics import accuracy
 from ressdenet.pictures.decode import decode_picture
-from ressdenet.pictures.prepare import as_picture, prepare
+from ressdenet.pictures.given import as_picture
+from ressdenet.pictures.prepare import prepare
 from ressdenet.training.data import examples
 from ressdenet.training.on_features import FEWEST_IN_A_CENTRE, fit_on_features
 from ressdenet.training.presets import FOR_PRETRAINED, pretrained_recipe

@@ -12,7 +12,10 @@ from ressdenet.pictures.decode import MAX_FILE_BYTES
 from .routes import UPLOAD_ROUTE
 
 MAX_MESSAGE_BYTES = 2**20
-MORE_BYTES = {**dict.fromkeys(("upload", "picture", "example"), MAX_FILE_BYTES), "teach": 9 * 2**20}  # by route
+MORE_BYTES = {
+    **dict.fromkeys(("upload", "picture", "example", "full-size"), MAX_FILE_BYTES),
+    "teach": 9 * 2**20,
+}  # by route
 # The rest of Gradio's API serves files, follows URLs, skips the queue or copies a session to disk.
 OPEN_ROUTES = {
     "app_id",

@@ -20,6 +20,7 @@ from ressdenet.phrases import Phrase
 from ressdenet.views.language import Language
 
 from ..frames.frame import draw_frame
+from ..frames.full_size import repair_own
 from ..frames.own_picture import prepare_own
 from ..frames.parts import draw_part
 from ..frames.scene import Scene
@@ -45,6 +46,7 @@ class Routes:
         self.catalogue, self.uploads, self.edition = catalogue, uploads, edition
         self.frames, self.pictures = Queue(threads=2), Queue(threads=2)
         self.quick_parts, self.slow_parts, self.downloads = Queue(threads=1), Queue(threads=1), Queue(threads=1)
+        self.repairs = Queue(threads=1)
         self.teaching_model = catalogue.models[TEACHING_MODEL]
         self.teaching, self.encoders = Teaching(self.teaching_model), EncoderLoading()
 
@@ -53,6 +55,7 @@ class Routes:
             "frame": self.frame,
             "part/{name}": self.part,
             "picture": self.picture,
+            "full-size": self.full_size,
             "example": self.example,
             "teach": self.teach,
             "download/{kind}": self.download,
@@ -82,6 +85,12 @@ class Routes:
         async with self.uploads.room_for(request):
             work = partial(prepare_own, await request.body(), self.catalogue, crop, preview)
             return _as_json(await self.pictures.run(request, work))
+
+    async def full_size(self, request: Request) -> Response:
+        sent, crop = (_from_json(request.query_params.get(name, "null")) for name in ("view", "crop"))
+        scene = Scene(self.catalogue, read_view(sent, self.catalogue, _language(request))[0])
+        async with self.uploads.room_for(request):
+            return _as_json(await self.repairs.run(request, partial(repair_own, await request.body(), crop, scene)))
 
     async def example(self, request: Request) -> Response:
         async with self.uploads.room_for(request):

@@ -29,6 +29,7 @@ def limits(trajectories: int = 1) -> dict[str, Limit]:
     return {
         "missing": Limit(Phrase("Missing pixels (%)"), 0, 100, 6),
         "noise": Limit(Phrase("Noise (σ)"), 0, MAX_TRAINED_NOISE, 6),
+        "known_noise": Limit(Phrase("Noise already there (σ)"), 0, MAX_TRAINED_NOISE, 6),
         "trajectories": Limit(Phrase("Trajectories"), 1, MAX_TRAJECTORIES, 0),
         "seed": Limit(Phrase("Seed"), 0, MAX_SEED, 0),
         "diffusion": Limit(Phrase("Diffusion × (0 is an ODE)"), 0, MAX_DIFFUSION, 6),

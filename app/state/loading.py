@@ -12,12 +12,11 @@ import numpy as np
 import ressdenet
 from ressdenet import InputError
 from ressdenet.card import Card
-from ressdenet.checkpoint import model_name, weights_hash
+from ressdenet.checkpoint import checkpoint_path, model_name, weights_hash
 from ressdenet.datasets import DEFAULT_DATA, Dataset, dataset_path, load_dataset
 from ressdenet.datasets.folders import Pictures, read_test_pictures
 from ressdenet.datasets.known import KNOWN_SETS
 from ressdenet.datasets.sidecar import Sidecar, read_sidecar
-from ressdenet.pictures.prepare import conformed
 
 from .catalogue import TEACHING_MODEL, Catalogue, Offer
 from .scorecards import scorecards_of
@@ -47,7 +46,7 @@ def load_catalogue(
     for name, path in own.items():
         model = ressdenet.load(path)
         card = model.card = replace(model.card, name=name, title=name)
-        sidecar = read_sidecar(Path(path), card, weights_hash(model))
+        sidecar = read_sidecar(checkpoint_path(path), card, weights_hash(model))
         gallery = example_tiles(sidecar.examples, card, sidecar.examples_trained_on) or None
         tiles = Tiles(card, _from_pictures(pictures, sidecar, card) or test_set(card), gallery)
         offers[name] = Offer(model, tiles, scorecards_of(model, scores) if scores else [])
@@ -81,7 +80,7 @@ def _from_data_folder(folder: Path, download: bool, load: Callable[..., Dataset]
         labels = dataset.labels_as(card.classes)
     except InputError as error:
         raise InputError(f"{path} does not suit the model {card.name}. {error}") from error
-    return Pictures(lambda row: conformed(dataset.images[[row]], card)[0], labels, card.classes)
+    return Pictures.of(Dataset(dataset.images, labels, card.classes), card)
 
 
 def _from_pictures(asked_for: Path | None, sidecar: Sidecar, card: Card) -> Pictures | None:

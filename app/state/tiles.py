@@ -19,7 +19,8 @@ from ressdenet.datasets.known import KNOWN_SETS
 from ressdenet.files import ASSETS
 from ressdenet.phrases import Phrase
 from ressdenet.pictures.decode import open_picture
-from ressdenet.pictures.prepare import as_picture, prepare
+from ressdenet.pictures.given import as_picture
+from ressdenet.pictures.prepare import prepare
 
 GALLERY = ASSETS / "gallery"
 TILES_PER_PAGE = 24

@@ -27,9 +27,13 @@ class OwnPicture:
     base64_pixels: str
     name: str = ""
     cropped: bool = False
+    base64_intact: str = ""  # a bit for each pixel, if the picture has holes
+    noise_scale: float = 1.0
 
     def __post_init__(self) -> None:
-        if not all(isinstance(getattr(self, entry.name), entry.type) for entry in fields(self)):  # type: ignore[arg-type]
+        checked_number("The known noise", self.noise_scale, 0, 1)
+        texts = (self.base64_pixels, self.name, self.base64_intact)
+        if not (isinstance(self.cropped, bool) and all(isinstance(text, str) for text in texts)):
             raise InputError("The request is damaged: reload the page.")
 
 
@@ -46,6 +50,7 @@ class ViewState:
     seed: int = Settings.seed
     diffusion: float = Settings.diffusion
     steps: int | None = Settings.solver_steps
+    known_noise: float = Settings.known_noise  # of an upload
     pattern: str = "none"
     erased: str = ""
     tab: str = "answer"
@@ -61,6 +66,7 @@ class ViewState:
     def __post_init__(self) -> None:
         checked_number("Missing pixels (%)", self.missing, 0, 100)
         checked_number("The noise level", self.noise, 0, MAX_TRAINED_NOISE)
+        checked_number("The known noise", self.known_noise, 0, MAX_TRAINED_NOISE)
         if self.threshold is not None:
             checked_number("Flag above", self.threshold, 0, 1)
         self.settings()
@@ -80,6 +86,7 @@ class ViewState:
             seed=self.seed,
             diffusion=self.diffusion,
             solver_steps=self.steps,
+            known_noise=self.known_noise if self.picture == "upload" else 0,
         )
 
     @property

@@ -8,7 +8,7 @@ import { change } from "./view.js";
 const listeners = [];
 const lastGood = { upload: stored("upload"), drawing: stored("drawing") };
 
-// Each is null, or { preview, name, crop, file, pixels, edition }. A reload loses the file, so the preview stands in.
+// Each is null, or { preview, name, crop, file, prepared, edition }. A reload loses the file, so the preview stands in.
 export const own = { ...lastGood };
 
 export function onOwn(listener) {
@@ -23,17 +23,19 @@ function keep(source, picture) {
 }
 
 export function setOwn(source, picture) {
-  keep(source, picture && { ...picture, pixels: undefined, edition: undefined });
+  keep(source, picture && { ...picture, prepared: undefined, edition: undefined });
   change({ picture: source });
 }
 
+export const fileOf = async (picture) => picture.file ?? (await fetch(picture.preview)).blob();
+
 async function prepare(source, seconds) {
   const picture = own[source];
-  const file = picture.file ?? (await (await fetch(picture.preview)).blob());
+  const file = await fileOf(picture);
   const query = `crop=${JSON.stringify(picture.crop ?? null)}${picture.preview ? "" : "&preview"}`;
   try {
-    const prepared = await ask(`picture?${query}`, file, seconds + secondsToSend(file.size));
-    if (own[source] === picture) keep(source, (lastGood[source] = { ...picture, ...prepared, edition: EDITION }));
+    const outcome = await ask(`picture?${query}`, file, seconds + secondsToSend(file.size));
+    if (own[source] === picture) keep(source, (lastGood[source] = { ...picture, ...outcome, edition: EDITION }));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     notify(error.message);
@@ -46,6 +48,6 @@ export async function withOwnPicture(state, seconds) {
   const source = state.picture;
   if (!Object.hasOwn(own, source)) return state;
   while (own[source] && own[source].edition !== EDITION) await prepare(source, seconds);
-  const { pixels, name = "", crop } = own[source] ?? {};
-  return { ...state, own: pixels?.[state.model] && { base64_pixels: pixels[state.model], name, cropped: Boolean(crop) } };
+  const { prepared, name = "", crop } = own[source] ?? {};
+  return { ...state, own: prepared?.[state.model] && { ...prepared[state.model], name, cropped: Boolean(crop) } };
 }

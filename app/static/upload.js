@@ -2,6 +2,7 @@
 import { openCamera } from "./camera.js";
 import { useCrop } from "./crop.js";
 import { copyOf, onFilesChosen } from "./files.js";
+import { useFullSize } from "./full_size.js";
 import { notify } from "./notices.js";
 import { onOwn, own, setOwn } from "./own.js";
 
@@ -26,6 +27,7 @@ export function watchForPastes() {
 export function mountUpload(element) {
   onFilesChosen(element.querySelector("input"), take);
   element.querySelector(".use-camera").onclick = () => openCamera(take);
+  useFullSize(element.querySelector(".full-size"), element.querySelector("dialog"));
   const showCrop = useCrop(element.querySelector(".crop"), (crop) => setOwn("upload", { ...own.upload, crop }));
   onOwn(() => showCrop(own.upload));
 }

@@ -24,7 +24,11 @@ def add_predict_endpoint(catalogue: Catalogue, take_upload: Callable[[object], b
         file = image if isinstance(image, dict) else {}
         options = {option.name: value for option, value in zip(OPTIONS, values, strict=True)}
         try:
-            picture = decode_picture(take_upload(file.get("path")), checked_crop(options.pop("crop")))
+            content = take_upload(file.get("path"))
+            if not isinstance(options["mask"], list | None):  # the library would read a string as a path
+                raise InputError("The mask must have the shape of a picture, as a list of rows.")
+            crop = None if options["mask"] else checked_crop(options.pop("crop"))  # a mask may be of the whole picture
+            picture = decode_picture(content, crop, full_size=bool(options["mask"]))
             prediction = catalogue.models[checked_choice("model", model, catalogue.models)].predict(picture, **options)
         except InputError as error:  # Gradio's clients show it as HTML, and it may quote the caller
             raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from error

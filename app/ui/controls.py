@@ -3,6 +3,7 @@
 A component's `elem_id` is its field in the view state.
 """
 
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -17,20 +18,22 @@ from .templates import Templates
 COMMON: dict[str, Any] = {"interactive": True, "min_width": 0}
 
 
-def add_controls(templates: Templates) -> None:
-    def number(kind: Any, name: str, **options: Any) -> None:
-        title, low, high, _ = limits()[name]
-        value = getattr(ViewState, name) or low
-        component = kind(
-            value=value, label=title.template, minimum=low, maximum=high, elem_id=name, **COMMON, **options
-        )
-        templates.follows(component, control=name)
+def add_slider(templates: Templates, name: str, step: float) -> None:
+    _add_number(templates, gr.Slider, name, step=step, buttons=[])
 
-    def slider(name: str, step: float) -> None:
-        number(gr.Slider, name, step=step, buttons=[])
+
+def _add_number(templates: Templates, kind: Any, name: str, **options: Any) -> None:
+    title, low, high, _ = limits()[name]
+    value = getattr(ViewState, name) or low
+    component = kind(value=value, label=title.template, minimum=low, maximum=high, elem_id=name, **COMMON, **options)
+    templates.follows(component, control=name)
+
+
+def add_controls(templates: Templates) -> None:
+    slider = partial(add_slider, templates)
 
     def box(name: str) -> None:
-        number(gr.Number, name, info=f"{limits()[name].low} – {limits()[name].high:,}")
+        _add_number(templates, gr.Number, name, info=f"{limits()[name].low} – {limits()[name].high:,}")
 
     slider("missing", 1)
     slider("noise", 0.01)

@@ -7,6 +7,7 @@ from ressdenet.phrases import Phrase
 from ..frames.teach import CLASSES, LONGEST_NAME, PICTURES
 from ..state.catalogue import Catalogue
 from ..state.view_state import TAUGHT
+from .controls import add_slider
 from .templates import Templates
 
 
@@ -32,6 +33,7 @@ def add_sources(catalogue: Catalogue, templates: Templates) -> None:
             templates.html("tiles", elem_id="gallery", part="gallery")
         with templates.follows(gr.Tab("Upload", id="upload")):
             templates.html("upload", elem_id="upload")  # not gr.File or gr.Image, which keep the file on the server
+            add_slider(templates, "known_noise", 0.01)
         with templates.follows(gr.Tab("Draw", id="drawing")):
             templates.html("pad", elem_id="pad")
         if catalogue.test_sizes:

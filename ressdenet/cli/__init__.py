@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ..errors import InputError, TrainingError, report_closed_pipe
 from ..files import ROOT
-from . import evaluate, predict, reproduce, space, train
+from . import evaluate, predict, repair, reproduce, space, train
 from .common import say
 
 INTERRUPTED = 130
@@ -43,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="ressdenet", description="A neural network that knows when it doesn't know.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("app", help="serve the interactive page", add_help=False)
-    for module in (predict, train, evaluate, reproduce, space):
+    for module in (predict, repair, train, evaluate, reproduce, space):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)

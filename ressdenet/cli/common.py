@@ -1,11 +1,13 @@
 """What the subcommands share."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
 from ..checkpoint import BUNDLED_MODELS
 from ..datasets import DEFAULT_DATA
+from ..errors import InputError
 
 
 def say(message: str) -> None:
@@ -37,3 +39,8 @@ def add_data_folder_argument(parser: argparse.ArgumentParser) -> None:
 
 def add_device_argument(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--device", help="cuda, cuda:1, mps or cpu (a GPU if there is one)")
+
+
+def check_replaceable(path: Path, overwrite: bool) -> None:
+    if os.path.lexists(path) and not overwrite:
+        raise InputError(f"{path} already exists: choose another name, or add --overwrite.")

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.limit is not None and arguments.limit < 1:
         raise InputError(f"The limit must be at least 1, not {arguments.limit}.")
     device = pick_device(arguments.device)
-    model = load(arguments.model).to(device)
+    model = load(arguments.model, device)
     sidecar = read_sidecar(checkpoint_path(arguments.model), model.card, weights_hash(model))
     available = sets.Sets(model.card, arguments.data, arguments.limit, say, sidecar)
     name, test = (

@@ -2,19 +2,22 @@
 
 import argparse
 import json
-import os
 from dataclasses import asdict, fields
+from itertools import islice
 from pathlib import Path
 
 from ..checkpoint import load
 from ..errors import InputError
 from ..files import write_whole
 from ..patterns import PATTERNS, pattern_mask
+from ..pictures.given import as_mask
 from ..prediction import Prediction
 from ..settings import MAX_DIFFUSION, Settings, checked_crop
 from ..views.export import FIGURE_KINDS, as_bytes, kind_of
 from ..views.language import LANGUAGES
-from .common import add_model_argument, say
+from .common import add_model_argument, check_replaceable, say
+
+FILES_AT_ONCE = 64
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rate = parser.add_mutually_exclusive_group()
     rate.add_argument("--missing-rate", type=float, help="share of pixels to hide, 0 to 1 (%(default)s)")
     rate.add_argument("--sweep", action="store_true", help="answer at missing rates from 0 to 1")
-    add("--pattern", choices=PATTERNS, help="erase this too")
+    erased = parser.add_mutually_exclusive_group()
+    erased.add_argument("--pattern", choices=PATTERNS, help="erase this too")
+    erased.add_argument("--mask", metavar="FILE", help="white where the picture is good, and black where it is missing")
+    add("--known-noise", type=float, help="standard deviation of noise that is already there (%(default)s)")
     add("--noise", type=float, help="standard deviation of added noise, 0 to 1 (%(default)s)")
     add("--no-repair", action="store_false", dest="repair", help="leave missing pixels black")
     add("--trajectories", type=int, help="SDE samples (%(default)s)")
@@ -49,22 +55,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = asdict(Settings(**{entry.name: getattr(arguments, entry.name) for entry in fields(Settings)}))
     outputs, crop, model, status = _outputs(arguments), checked_crop(arguments.crop), load(arguments.model), 0
-    options |= {"crop": crop, "mask": arguments.pattern and pattern_mask(arguments.pattern, model.card.shape)}
+    mask = pattern_mask(arguments.pattern, model.card.shape) if arguments.pattern else None
+    mask = as_mask(arguments.mask) if arguments.mask else mask
     if arguments.sweep:
         del options["missing_rate"]
-    for file, kinds in zip(arguments.files, outputs, strict=True):
-        try:
-            predictions = model.sweep(file, **options) if arguments.sweep else [model.predict(file, **options)]
-        except InputError as error:
-            say(f"ressdenet: {file}: {error}")
-            status = 1
-            continue
-        for each in predictions:
-            name = f"{file} at {each.settings.missing_rate:.0%} missing" if arguments.sweep else file
-            print(json.dumps({"file": file, **each.to_dict()}) if arguments.json else _as_line(name, each))
-        for path, kind in kinds.items():
-            write_whole(path, as_bytes(predictions[0], kind, arguments.language))
+
+    waiting = zip(arguments.files, outputs, strict=True)
+    while batch := list(islice(waiting, FILES_AT_ONCE)):
+        pictures, readable = [], []
+        for file, kinds in batch:
+            try:
+                pictures.append(model.prepare(file, mask, crop, arguments.known_noise))
+                readable.append((file, kinds))
+            except InputError as error:
+                say(f"ressdenet: {file}: {error}")
+                status = 1
+        if arguments.sweep:
+            answers = (model.sweep(picture, mask=mask, **options) for picture in pictures)
+        else:
+            answers = ([each] for each in model.predict_many(pictures, mask, **options))
+        for (file, kinds), predictions in zip(readable, answers, strict=True):
+            _report(file, predictions, kinds, arguments)
     return status
+
+
+def _report(file: str, predictions: list[Prediction], kinds: dict[Path, str], arguments: argparse.Namespace) -> None:
+    for each in predictions:
+        name = f"{file} at {each.settings.missing_rate:.0%} missing" if arguments.sweep else file
+        print(json.dumps({"file": file, **each.to_dict()}) if arguments.json else _as_line(name, each))
+    for path, kind in kinds.items():
+        write_whole(path, as_bytes(predictions[0], kind, arguments.language))
 
 
 def _as_line(name: str, prediction: Prediction) -> str:
@@ -83,6 +103,5 @@ def _outputs(arguments: argparse.Namespace) -> list[dict[Path, str]]:
     endings = [""] if len(arguments.files) == 1 else [f"-{n}" for n in range(1, len(arguments.files) + 1)]
     outputs = [{path.with_stem(path.stem + ending): kind for path, kind in kinds.items()} for ending in endings]
     for path in (path for each in outputs for path in each):
-        if os.path.lexists(path) and not arguments.overwrite:
-            raise InputError(f"{path} already exists: choose another name, or add --overwrite.")
+        check_replaceable(path, arguments.overwrite)
     return outputs

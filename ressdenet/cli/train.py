@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="full is the bundled models' recipe, paper the published one (full on CUDA, else quick)",
     )
     add("--convcnp", metavar="MODEL", help="reuse the ConvCNP of this bundled model or checkpoint")
+    add("--from", dest="start", metavar="MODEL", help="train this bundled model or checkpoint further")
     add("--steps", type=int, metavar="N", help="bound every stage; 2 is a smoke test")
     add("--overwrite", action="store_true", help="replace an existing checkpoint, once the new one is done")
     add("--restart", action="store_true", help="discard an unfinished run instead of resuming it")
@@ -61,7 +62,9 @@ def run(arguments: argparse.Namespace) -> int:
         {entry.name: given[entry.name] for entry in fields(kind) if given[entry.name] is not None}
         for kind in (Source, Hardware, Recipe)
     )
-    options = {name: given[name] for name in ("preset", "steps", "convcnp", "overwrite", "restart", "save_every")}
+    options = {
+        name: given[name] for name in ("preset", "steps", "convcnp", "start", "overwrite", "restart", "save_every")
+    }
     train(Source(**source), arguments.out, say=say, **options, **hardware, **recipe)
     print(f"Wrote {arguments.out} and {report_path(arguments.out)}.")
     print(f"See it with: ressdenet app --model {shlex.quote(str(arguments.out))}")

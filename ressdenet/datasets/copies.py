@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..pictures.prepare import as_picture
+from ..pictures.given import as_picture
 
 Sketches = NDArray[np.uint8]  # (N, SKETCH_LENGTH)
 

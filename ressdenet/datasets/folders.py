@@ -17,7 +17,7 @@ from tqdm import tqdm
 from ..card import Card
 from ..errors import InputError, Say
 from ..pictures.decode import decode_picture
-from ..pictures.prepare import prepare
+from ..pictures.prepare import conformed, prepare
 from . import Dataset
 from .copies import SKETCH_LENGTH, Sketches, sketch
 from .layout import Classes, class_key, find_layout
@@ -35,6 +35,14 @@ class Pictures:
     labels: NDArray[np.int64]
     classes: tuple[str, ...]
     sketches: Sketches | None = None
+
+    @classmethod
+    def of(cls, dataset: Dataset, card: Card | None = None) -> "Pictures":
+        """With a `card`, each image gets its size and colours as it is fetched."""
+        images = dataset.images
+        return cls(
+            lambda row: conformed(images[[row]], card)[0] if card else images[row], dataset.labels, dataset.classes
+        )
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -38,7 +38,7 @@ class Sidecar:
         return found
 
     def also_trained_on(self, other: "Sidecar") -> "Sidecar":
-        sketches = np.concatenate([self.sketches, other.sketches])
+        sketches = np.unique(np.concatenate([self.sketches, other.sketches]), axis=0)
         return replace(self, checksums=np.union1d(self.checksums, other.checksums), sketches=sketches)
 
 

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..model import Model, Repairer
+from ..model import TRAJECTORIES_AT_ONCE, Model, Repairer
 from ..networks.classifier import Samples
 from ..pictures.prepare import conformed
 from ..settings import Settings
@@ -16,7 +16,6 @@ from ..settings import Settings
 MISSING_RATES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9)
 NOISE_LEVELS = (0.1, 0.2, 0.3)
 PAPER_TRAJECTORIES = 10
-TRAJECTORIES_PER_BATCH = 256
 INTERVAL_95 = 1.96  # standard deviations
 
 
@@ -39,7 +38,7 @@ def answer_all(
     repairer: Repairer | None = None,
 ) -> Answers:
     """Answer (N, H, W, C) images, resizing and recolouring any of another shape. `advance` is told of each batch."""
-    generator, batch_size = model.generator(settings.seed), max(1, TRAJECTORIES_PER_BATCH // settings.trajectories)
+    generator, batch_size = model.generator(settings.seed), max(1, TRAJECTORIES_AT_ONCE // settings.trajectories)
     batches = []
     for first in range(0, len(images), batch_size):
         batch = conformed(images[first : first + batch_size], model.card)

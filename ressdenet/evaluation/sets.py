@@ -14,7 +14,6 @@ from ..datasets.known import KNOWN_SETS
 from ..datasets.sidecar import Sidecar
 from ..errors import InputError, Say
 from ..files import name_of
-from ..pictures.prepare import conformed
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,7 @@ class Sets:
             )
         dataset = load_dataset(self.data, name, "test", download=True)
         if name not in KNOWN_SETS:
-            pictures = Pictures(lambda row: conformed(dataset.images[[row]], self.card)[0], dataset.labels, ())
-            dataset = dataset[self._untrained_rows(pictures, name)]
+            dataset = dataset[self._untrained_rows(Pictures.of(dataset, self.card), name)]
         return Path(name).name.removesuffix(".npz"), self._limited(name, dataset)
 
     def own_pictures(self, folder: Path, splits: bool = True) -> tuple[str, Dataset]:

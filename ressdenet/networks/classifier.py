@@ -20,7 +20,7 @@ class Samples:
         """Class probabilities at every time, (N, samples, times, classes). The temperature is one number, or (N,)."""
         return (self.logits / torch.as_tensor(temperature).view(-1, 1, 1, 1).to(self.logits)).softmax(-1)
 
-    def probabilities(self, temperature: Tensor | float) -> Tensor:
+    def probabilities(self, temperature: Tensor | float = 1.0) -> Tensor:
         """Each sample's final class probabilities, (N, samples, classes)."""
         return self.paths(temperature)[:, :, -1]
 

@@ -47,6 +47,11 @@ class ConvCNP(nn.Module):
         self.blocks = nn.Sequential(*(DilatedBlock(width, dilation) for dilation in dilations))
         self.out = nn.Conv2d(width, 2 * channels, 1)
 
+    @property
+    def reach(self) -> int:
+        """How many pixels away an input can still change an output. A Gaussian ends, in effect, at five scales."""
+        return 1 + sum(dilation + 1 for dilation in self.dilations) + math.ceil(5 * self.log_scales.max().exp().item())
+
     def set_convolution(self, seen: Tensor, mask: Tensor) -> list[Tensor]:
         """Density, and signal over density, under a Gaussian kernel at each length scale."""
         features = []

@@ -50,7 +50,7 @@ class SDEClassifier(Classifier):
 
         # Drawn trajectory by trajectory, so that asking for more keeps the earlier ones; channels last, like the state.
         count, channels, height, width = start.shape
-        shape = (count, samples, solver.steps or self.steps, height, width, channels)
+        shape = (1 if solver.alike else count, samples, solver.steps or self.steps, height, width, channels)
         noise = torch.randn(shape, generator=generator, device=start.device).permute(2, 0, 1, 5, 3, 4)
         return map(as_one_batch, euler_maruyama(self._drift_of_all, sigma, start[:, None], noise, self.duration))
 
@@ -65,7 +65,7 @@ class SDEClassifier(Classifier):
         return self.sample_from(*self.encode(images), samples, generator, solver)
 
     def sample_from(
-        self, start: Tensor, g_logit: Tensor, samples: int, generator: torch.Generator, solver: Solver
+        self, start: Tensor, g_logit: Tensor, samples: int, generator: torch.Generator | None, solver: Solver
     ) -> Samples:
         logits = [self.head(start)[:, None].expand(-1, samples, -1)]
         for states in self.solve(start, self.noise_level(g_logit, solver), samples, generator, solver):

@@ -101,7 +101,7 @@ def reproduce(runs: Sequence[Run], budget: Budget, data: Path, folder: Path, dev
                 "arch": run.arch,
             }
             train(Source(run.dataset, data), checkpoint, device=device, say=say, **options | budget.recipe)
-        model = load(checkpoint).to(pick_device(device))
+        model = load(checkpoint, pick_device(device))
         sets, damaged = Sets(model.card, data, budget.limit, say), run.arch in UNDER_DAMAGE
         outliers = sets.outliers([published.OUTLIERS[run.dataset]] if run.dataset in published.OUTLIERS else [], "")
         plan = Plan(published.MISSING_RATES if damaged else (), (), seeds=1, biharmonic=damaged)

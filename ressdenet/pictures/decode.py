@@ -1,4 +1,4 @@
-"""From a file as people save it to an upright, opaque picture of a workable size, in grey or RGB."""
+"""From a file as people save it to an upright picture of a workable size."""
 
 import io
 import math
@@ -13,9 +13,12 @@ from PIL import ExifTags, Image, ImageStat, UnidentifiedImageError
 
 from ..errors import InputError
 from ..settings import Crop
+from .colours import as_eight_bits, in_srgb
+from .loading import load_whole
 
 MAX_FILE_BYTES = 30 * 2**20
 MAX_PIXELS = 100_000_000
+SHRUNK_BY = "shrunk_by"  # in a normalised picture's `info`: the file's width over its own
 WORKING_SIDE = 1500  # enough to keep a small digit in a wide frame
 DECODING_ERRORS = (OSError, ValueError, RuntimeError, SyntaxError, EOFError, TypeError, LookupError, struct.error)
 
@@ -33,7 +36,7 @@ TURNS: dict[object, Image.Transpose] = {  # by EXIF orientation
 
 
 def open_picture(path: str | os.PathLike[str], crop: Crop | None = None) -> Image.Image:
-    return decode_picture(read_file(path), crop)
+    return flattened(decode_picture(read_file(path), crop))
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
@@ -45,7 +48,7 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
         raise InputError("The file cannot be read: {cause}.", cause=getattr(error, "strerror", error)) from error
 
 
-def decode_picture(content: bytes, crop: Crop | None = None) -> Image.Image:
+def decode_picture(content: bytes, crop: Crop | None = None, full_size: bool = False) -> Image.Image:
     """A file's picture, normalised."""
     import pillow_heif  # not at the top: training needs no picture files, and its machines may lack the plug-in
 
@@ -54,27 +57,45 @@ def decode_picture(content: bytes, crop: Crop | None = None) -> Image.Image:
         raise InputError("The file is empty.")
     if len(content) > MAX_FILE_BYTES:
         raise InputError("The file is larger than {size} MB.", size=MAX_FILE_BYTES // 2**20)
-    with _decoding():
+
+    def opened(content: bytes) -> Image.Image:
         picture = Image.open(io.BytesIO(content), formats=FORMATS)
         _check_size(picture)
         kept = min(crop.right - crop.left, crop.bottom - crop.top) if crop else 1
-        scale = min(1, WORKING_SIDE / kept / max(picture.size))
+        scale = 1 if full_size else min(1, WORKING_SIDE / kept / max(picture.size))
         picture.draft(None, (math.ceil(scale * picture.width), math.ceil(scale * picture.height)))
-    return normalise(picture, crop)
+        return picture
+
+    with _decoding():
+        width = Image.open(io.BytesIO(content), formats=FORMATS).width
+        picture = load_whole(opened, content)
+    picture.info[SHRUNK_BY] = width / picture.width if picture.format in ("JPEG", "MPO") else 1
+    return normalise(picture, crop, full_size)
 
 
-def normalise(picture: Image.Image, crop: Crop | None = None) -> Image.Image:
-    """The picture upright and cropped, with no side as long as twice WORKING_SIDE. It is never changed in place."""
+def normalise(picture: Image.Image, crop: Crop | None = None, full_size: bool = False) -> Image.Image:
+    """The picture upright, cropped and in sRGB, as L, RGB or RGBA. It is never changed in place.
+
+    Unless the `full_size` is asked for, no side is as long as twice WORKING_SIDE.
+    """
     _check_size(picture)
     with _decoding():
         picture.load()
+    profile, shrunk_by = picture.info.get("icc_profile"), picture.info.get(SHRUNK_BY, 1)
     picture = _upright(picture)
     if crop:
         picture = picture.crop(crop.box(*picture.size))
     with _decoding():
         picture = _in_plain_mode(picture)
-    if (factor := max(picture.size) // WORKING_SIDE) > 1:
+    if (factor := 1 if full_size else max(1, max(picture.size) // WORKING_SIDE)) > 1:
         picture = picture.reduce(factor)
+    picture = in_srgb(picture, profile).copy()
+    picture.info = {SHRUNK_BY: shrunk_by * factor}  # and nothing that would be applied a second time
+    return picture
+
+
+def flattened(picture: Image.Image) -> Image.Image:
+    """A normalised picture without its transparency."""
     return _on_contrasting_ground(picture) if picture.mode == "RGBA" else picture
 
 
@@ -117,32 +138,22 @@ def _upright(picture: Image.Image) -> Image.Image:
         turn = TURNS.get(picture.getexif().get(ExifTags.Base.Orientation))
     except DECODING_ERRORS:
         return picture
-    if turn is None:
-        return picture
-    upright = picture.transpose(turn)
-    upright.info = {key: value for key, value in picture.info.items() if key == "transparency"}  # turn it only once
-    return upright
+    return picture if turn is None else picture.transpose(turn)
 
 
 def _in_plain_mode(picture: Image.Image) -> Image.Image:
-    """L, RGB or RGBA."""
+    """L, RGB, RGBA or CMYK."""
     if picture.mode.startswith(("I", "F")):
         return _to_eight_bits(picture)
     if picture.mode == "La":
         picture = picture.convert("LA")  # Pillow converts it to nothing else
-    mode = "RGBA" if picture.has_transparency_data else "L" if picture.mode in ("1", "L") else "RGB"
+    mode = "RGBA" if picture.has_transparency_data else {"1": "L", "L": "L", "CMYK": "CMYK"}.get(picture.mode, "RGB")
     return picture if picture.mode == mode else picture.convert(mode)
 
 
 def _to_eight_bits(picture: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips at 255. Only 16-bit modes state their range; the others show it by their peak."""
     stored = np.asarray(picture)
-    values = np.nan_to_num(stored.astype(np.float32), copy=False, posinf=0, neginf=0)
-    peak = float(values.max())
-    white = 65535 if picture.mode.startswith("I;16") else next((top for top in (1, 255, 65535) if peak <= top), peak)
-    values.clip(0, out=values)
-    values *= 255 / white
-    grey = Image.fromarray(values.round(out=values).astype(np.uint8))
+    grey = Image.fromarray(as_eight_bits(stored))
     if "transparency" not in picture.info:
         return grey
     return Image.merge("RGBA", (grey, grey, grey, Image.fromarray(stored != picture.info["transparency"]).convert("L")))

@@ -21,6 +21,10 @@ def as_handwriting(picture: Image.Image, side: int) -> Image.Image | None:
     """White on black, fitted to a box and centred by mass, as MNIST was. None unless the picture is a written mark."""
     if (ink := _mark(picture, MNIST_STROKES)) is None:
         return None
+    return centred_by_mass(ink, side)
+
+
+def centred_by_mass(ink: Ink, side: int) -> Image.Image:
     ink = fitted(ink, round(side * MNIST_BOX))
     return _placed(ink, ndimage.center_of_mass(ink), side)
 

@@ -8,35 +8,32 @@ from PIL import Image
 from scipy import ndimage
 
 from .decode import scaled_size
+from .surround import Box, Plane, find_panel, without_frame
 
-Plane = NDArray[np.float32]  # (H, W) in [0, 1]
 Ink = Plane  # 0 is paper, 1 is ink
 
 SEARCH_SIDE = 400
 SMALL_MARK = 0.25  # of the frame's longer side; such a mark gets a closer look
 LARGE_BOX = 160  # strokes are measured and changed at this size, where a pixel is a fine step
 FAINTEST_TRACE, MIN_CONTRAST = 0.02, 0.1
-MAX_CLUTTER = 0.03  # the share of the ground that may be uneven
+STRONG, FAINT = 0.4, 0.15  # shares of the peak; a faint pixel is ink if it joins a strong one
+MAX_CLUTTER = 0.06  # the share of the ground that may be uneven
 # A mark thicker than this share of its length is a thing, not writing. A felt pen is fat, but of one even tone.
-# What fills its frame is more often a thing, as in a shop's photograph.
-MAX_THICKNESS, MAX_EVEN_THICKNESS, MAX_FILLING_THICKNESS = 0.42, 0.56, 0.18
-EVEN, MOTTLED = 0.01, 0.09  # deviations of the tone inside a mark; a mottled one that runs off the frame is a thing
-ICON_SIDE = 48  # in so few pixels, every stroke is mottled
+MAX_THICKNESS, MAX_EVEN_THICKNESS, MAX_FILLING_THICKNESS = 0.42, 0.56, 0.25
+EVEN = 0.01  # the deviation of the tone inside a mark
 SPECK = 0.04  # marks smaller than this share of the largest are dirt
+EIGHT_WAYS = np.ones((3, 3))
 
 
 def find_ink(picture: Image.Image) -> Ink | None:
     """The written mark, cropped. None for anything else, so that a stranger is never made to look like a digit."""
     grey = small_grey(picture)
-    ground = flat_ground(grey)
-    margin = 0 if ground is None else max(grey.shape) // 8  # keeps strokes along the edge from passing for shadows
-    contrast = _against_paper(np.pad(grey, margin, constant_values=ground or 0))
+    if (panel := find_panel(grey)) and (ink := _closer(picture, grey, panel)) is not None:
+        return ink
+    contrast = without_frame(_against_paper(grey))
     if (peak := float(contrast.max())) < FAINTEST_TRACE:
         return None
-    marks, _ = ndimage.label(contrast > 0.4 * peak, np.ones((3, 3)))
-    areas = np.bincount(marks.ravel())
-    areas[0] = 0
-    strokes = (areas >= SPECK * areas.max())[marks]
+    strokes = _strokes(contrast / peak)
     near_strokes = ndimage.maximum_filter(strokes, 3 + 2 * (max(strokes.shape) // 100))
     if near_strokes.all():
         return None
@@ -44,16 +41,37 @@ def find_ink(picture: Image.Image) -> Ink | None:
     rows, columns = ndimage.find_objects(strokes.astype(np.int8))[0]
     length = max(rows.stop - rows.start, columns.stop - columns.start)
     if length < SMALL_MARK * max(grey.shape) and grey.shape != (picture.height, picture.width):
-        reach, scale = 0.6 * length + 4, max(picture.size) / max(grey.shape)
-        box = np.array([columns.start, rows.start, columns.stop, rows.stop]) - margin + reach * np.array([-1, -1, 1, 1])
-        left, top, right, bottom = (box * scale).clip(0, picture.size * 2).round().tolist()
-        return find_ink(picture.crop((left, top, right, bottom))) if left < right and top < bottom else None
+        reach = round(0.6 * length + 4)
+        return _closer(
+            picture, grey, (columns.start - reach, rows.start - reach, columns.stop + reach, rows.stop + reach)
+        )
 
     if peak < MIN_CONTRAST or _is_cluttered(contrast / peak, ~near_strokes):
         return None
-    ink = cropped((contrast * near_strokes / np.quantile(contrast[strokes], 0.75)).clip(0, 1))
-    runs_off = _edge(strokes).any() and max(grey.shape) > ICON_SIDE
-    return ink if _is_writing(ink, length > 0.92 * max(grey.shape), bool(runs_off)) else None
+    ink = (contrast * near_strokes / np.quantile(contrast[strokes], 0.75)).clip(0, 1)
+    if not _is_writing(cropped(ink), fills_frame=length > 0.92 * max(grey.shape)):
+        return None
+    # Against the strongest ink nearby, a faint part of a stroke is as dark as the rest.
+    return cropped(ink / ndimage.maximum_filter(ink, max(5, length // 6)).clip(2 * FAINT))
+
+
+def _closer(picture: Image.Image, grey: Plane, box: Box) -> Ink | None:
+    """The mark inside a box of `grey`, from the picture's own pixels."""
+    scaled = np.multiply(box, max(picture.size) / max(grey.shape)).clip(0, picture.size * 2)
+    left, top, right, bottom = scaled.round().astype(int).tolist()
+    is_smaller = left < right and top < bottom and (right - left, bottom - top) != picture.size
+    return find_ink(picture.crop((left, top, right, bottom))) if is_smaller else None
+
+
+def _strokes(contrast: Plane) -> NDArray[np.bool_]:
+    """By two thresholds. Faint marks that run from side to side are a page's ruling, or its shadows."""
+    faint, _ = ndimage.label(contrast > FAINT, EIGHT_WAYS)
+    crossing = np.union1d(np.intersect1d(faint[:, 0], faint[:, -1]), np.intersect1d(faint[0], faint[-1]))
+    strong = contrast > STRONG
+    marks, _ = ndimage.label(strong | np.isin(faint, np.setdiff1d(faint[strong], crossing)), EIGHT_WAYS)
+    areas = np.bincount(marks.ravel())
+    areas[0] = 0
+    return (areas >= SPECK * areas.max())[marks]
 
 
 def small_grey(picture: Image.Image) -> Plane:
@@ -80,21 +98,22 @@ def _is_cluttered(contrast: Plane, ground: NDArray[np.bool_]) -> bool:
     return bool(np.mean(((contrast > 0.3) | (patches > 0.12))[ground]) > MAX_CLUTTER)
 
 
-def _is_writing(ink: Ink, fills_frame: bool, runs_off: bool) -> bool:
+def _is_writing(ink: Ink, fills_frame: bool) -> bool:
+    """What fills its frame is more often a thing, as in a shop's photograph."""
     large = np.pad(fitted(ink, LARGE_BOX), 1)
     if not (solid := large > 0.5).any():
         return False
     depth = ndimage.distance_transform_edt(solid)
-    thickness, mottling = 2 * depth.max() / LARGE_BOX, large[depth > depth.max() / 3].std()
-    if mottling < EVEN:
-        return bool(thickness <= MAX_EVEN_THICKNESS)
-    if mottling > MOTTLED and runs_off:
-        return False
-    return bool(thickness <= (MAX_FILLING_THICKNESS if fills_frame else MAX_THICKNESS))
+    is_even = large[depth > depth.max() / 3].std() < EVEN
+    most = MAX_EVEN_THICKNESS if is_even else MAX_FILLING_THICKNESS if fills_frame else MAX_THICKNESS
+    return bool(2 * depth.max() / LARGE_BOX <= most)
 
 
 def _against_paper(grey: Plane) -> Plane:
     """How far each pixel is from the paper around it, whether the ink is darker or lighter."""
+    ground, (height, width) = flat_ground(grey), grey.shape
+    margin = 0 if ground is None else max(grey.shape) // 8  # keeps strokes along the edge from passing for shadows
+    grey = np.pad(grey, margin, constant_values=ground or 0)
     grey = ndimage.gaussian_filter(grey, max(grey.shape) / 600)
     window = max(grey.shape) // 3 | 1
     padded, inner = np.pad(grey, window // 2, "edge"), tuple(slice(window // 2, window // 2 + n) for n in grey.shape)
@@ -102,7 +121,7 @@ def _against_paper(grey: Plane) -> Plane:
     papers = (wipe(padded, window)[inner] for wipe in (ndimage.grey_closing, ndimage.grey_opening))
     paper = min(papers, key=_roughness)
     distance = np.abs(grey - paper)
-    distance = (distance - np.quantile(distance, 0.4)).clip(0)
+    distance = (distance - np.quantile(distance, 0.4)).clip(0)[margin : margin + height, margin : margin + width]
     # Light and shadow reach the frame's edge. Anything else left in the paper is an object too thick to wipe out.
     edge = _edge(paper)
     left_over = max(paper.max() - edge.max(), edge.min() - paper.min())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..card import Preparation
 from ..datasets.layout import Layout
 from ..errors import InputError
-from ..pictures.decode import decode_picture
+from ..pictures.decode import decode_picture, flattened
 from .data import LARGEST_SIDE, Source
 from .presets import FOR_PRETRAINED
 from .recipe import option_for
@@ -30,7 +30,7 @@ def choose_architecture(source: Source, layout: Layout, options: Collection[str]
     sides, written = [], []
     for file in files[:: max(1, len(files) // LOOKED_AT)]:
         with suppress(InputError):
-            picture = decode_picture(file.read())
+            picture = flattened(decode_picture(file.read()))
             sides.append(min(picture.size))
             written.append(find_ink(picture) is not None)
 

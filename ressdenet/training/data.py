@@ -148,8 +148,7 @@ def load_encoder_data(source: Source, say: Say, layout: Layout | None = None) ->
     card = replace(card, shape=(side, side, 3))
     # A public set keeps its usual held-out images out, for `calibrate`.
     rows = split_rows(dataset, card.dataset)[0] if known_as(card) else np.arange(len(dataset))
-    pictures = Pictures(lambda row: conformed(dataset.images[[row]], card)[0], dataset.labels, card.classes)
-    pictures = pictures.only(rows[_limited(dataset.labels[rows], source)])
+    pictures = Pictures.of(dataset, card).only(rows[_limited(dataset.labels[rows], source)])
     sums = checksums(() if known_as(card) else map(pictures.pixels, range(len(pictures))))
     return EncoderData(card, pictures, Sidecar(checksums=sums), enlarged=max(dataset.images.shape[1:3]) <= side / 2)
 

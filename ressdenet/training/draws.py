@@ -1,5 +1,6 @@
 """Building blocks for random changes to (N, C, H, W) batches, on the batch's own device."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -27,3 +28,8 @@ def turned(u: Tensor, v: Tensor, angle: Tensor) -> tuple[Tensor, Tensor]:
 def as_floats(images: Tensor) -> Tensor:
     """(N, H, W, C) uint8, as data is kept, to (N, C, H, W) in [0, 1]."""
     return images.permute(0, 3, 1, 2).contiguous() / 255
+
+
+def numpy_generator() -> np.random.Generator:
+    """Seeded from PyTorch's state, which a run seeds."""
+    return np.random.default_rng(int(torch.randint(2**62, ())))

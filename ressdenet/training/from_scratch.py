@@ -34,13 +34,14 @@ def trained_from_scratch(
     recipe: Recipe,
     preset: str,
     donor: Model | None,
+    start: Model | None,
     hardware: Hardware,
     out: Path,
     restart: bool,
     save_every: float,
     say: Say,
 ) -> Iterator[Outcome]:
-    """The unfinished state is kept until the caller has written the outcome."""
+    """The unfinished state is kept until the caller has written the outcome. `start` gives the first weights."""
     if donor:
         recipe = replace(recipe, convcnp_width=donor.convcnp.lift.out_channels, dilations=donor.convcnp.dilations)
     hardware = replace(hardware, graphs=hardware.graphs and recipe.optimiser == "adamw")  # the one built for them
@@ -52,31 +53,32 @@ def trained_from_scratch(
     model = Model(first_card(model_name(out), preset, data, recipe))
     if donor:
         model.convcnp.load_state_dict(donor.convcnp.state_dict())
+    if start:
+        model.classifier.load_state_dict(start.classifier.state_dict())
+        model.card = replace(model.card, recipe=model.card.recipe | {"earlier_budgets": start.card.training_budgets})
     model.to(engine.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    progress = Progress(out, model, asdict(recipe) | {"convcnp": donor and name_convcnp(donor)}, data.digest())
+    borrowed = {"convcnp": donor and name_convcnp(donor), "from": start and weights_hash(start)}
+    progress = Progress(out, model, asdict(recipe) | borrowed, data.digest())
     if progress.path.exists() and not restart:
         progress.resume()
         say("Resuming: " + ", ".join(f"{TITLES[s]} at step {progress.steps_done(s):,}" for s in progress.losses))
 
     with _explaining_stops(progress):
         _fit_networks(model, ["classifier"] if donor else list(STAGES), data, recipe, engine, progress, save_every)
-        card = replace(model.card, training=_account(data, recipe, engine, progress, donor))
+        earlier = f"{start.card.training} Then it was trained further. " if start else ""
+        card = replace(model.card, training=earlier + _account(data, recipe, engine, progress, donor))
         model = from_stored(card, as_stored(model)).to(engine.device)  # calibrate the weights as they will be kept
         held_out = data.held_out[: recipe.calibration_images]
         probabilities = _calibrate(model, held_out, recipe)
-        sidecar = replace(data.sidecar, examples=examples(_as_pictures(data.held_out), recipe.examples))
+        sidecar = replace(data.sidecar, examples=examples(Pictures.of(data.held_out), recipe.examples))
         curves = {TITLES[stage]: (loss_parts(stage, recipe.arch), each) for stage, each in progress.losses.items()}
-        yield Outcome(model, sidecar, curves, _as_pictures(held_out), "held-out images", probabilities)
+        yield Outcome(model, sidecar, curves, Pictures.of(held_out), "held-out images", probabilities)
     progress.path.unlink()
 
 
 def name_convcnp(donor: Model) -> str:
     """By its model's name and its weights, but not its path."""
     return f"{donor.card.name} ({weights_hash(donor.convcnp)[:8]})"
-
-
-def _as_pictures(dataset: Dataset) -> Pictures:
-    return Pictures(dataset.images.__getitem__, dataset.labels, dataset.classes)
 
 
 def first_card(name: str, preset: str, data: TrainingData, recipe: Recipe) -> Card:

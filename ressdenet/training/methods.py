@@ -12,6 +12,7 @@ from torch.distributions import Dirichlet, kl_divergence
 from ..networks.baselines import Baseline, BayesByBackprop, Ensemble, Langevin, PriorNetwork
 from ..networks.compact import CompactResSDENet
 from ..networks.paper_sdes import PaperSDE
+from ..networks.sde import SDEClassifier
 from ..uncertainty import mutual_information
 from .batches import ClassifierBatches
 
@@ -29,19 +30,23 @@ class Method:
 
 
 def compact_losses(network: CompactResSDENet, batches: ClassifierBatches) -> Tensor:
-    images, labels = batches.draw()
-    real, copies = len(labels), batches.recipe.outlier_trajectories
+    return sde_losses(network, *batches.draw(), batches.recipe.outlier_trajectories, batches.recipe.scatter)
+
+
+def sde_losses(network: SDEClassifier, inputs: Tensor, labels: Tensor, copies: int, scatter: float) -> Tensor:
+    """The inputs past the labels are outliers. Each gets `copies` trajectories, which are rewarded for disagreeing."""
+    real = len(labels)
 
     def with_outliers_repeated(rows: Tensor) -> Tensor:
         return torch.cat([rows[:real], *[rows[real:]] * copies])
 
-    start, g_logit = network.encode(images)
+    start, g_logit = network.encode(inputs)
     g = g_logit.detach().sigmoid()
     *_, ends = network.solve(with_outliers_repeated(start), with_outliers_repeated(g), 1, None)
     logits = network.head(ends)
-    scatter = batches.recipe.scatter * (disagreement(logits[real:].unflatten(0, (copies, -1))) * g[real:]).mean()
+    reward = scatter * (disagreement(logits[real:].unflatten(0, (copies, -1))) * g[real:]).mean()
     return torch.stack(
-        [F.cross_entropy(logits[:real], labels), familiar_or_not(g_logit[:real], g_logit[real:]), -scatter]
+        [F.cross_entropy(logits[:real], labels), familiar_or_not(g_logit[:real], g_logit[real:]), -reward]
     )
 
 

@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from .draws import as_floats, axes, chance, turned, uniform
+from .draws import as_floats, axes, chance, numpy_generator, turned, uniform
 
 LARGEST_CHUNK = 256  # bounds the float32 memory that making the pool takes
 
@@ -61,6 +61,14 @@ def scribbles(x: Tensor) -> Tensor:
     return x.mean((2, 3), keepdim=True) + ink * uniform(x, 0.2, 0.6) * torch.where(chance(x, 0.5), -1.0, 1.0)
 
 
+def letters(x: Tensor) -> Tensor:
+    """Letters and signs, laid out as handwritten digits are."""
+    from .writing import written_outliers  # not at the top: only a model of digits needs its fonts
+
+    made = written_outliers(len(x), x.shape[2], numpy_generator())
+    return _sized_like(as_floats(torch.from_numpy(made).to(x.device)), x).expand_as(x)
+
+
 def jigsaw(x: Tensor) -> Tensor:
     count, channels, height, width = x.shape
     even = F.interpolate(x, (height // 4 * 4, width // 4 * 4))
@@ -100,6 +108,7 @@ KINDS: dict[str, Callable[[Tensor], Tensor]] = {
     "jigsaw": jigsaw,
     "swirl": swirl,
     # From here on, each can be a true member of some other data set's class.
+    "letters": letters,
     "negative": lambda x: 1 - x,
     "overlay": lambda x: torch.maximum(x, _sized_like(x.roll(1, 0).mT, x)),
     "veiled": lambda x: torch.lerp(_sized_like(x.mT, x), leaves(x), uniform(x, 0, 0.7)),

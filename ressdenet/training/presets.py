@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
+from ..datasets.known import DIGITS
 from ..errors import InputError
 from ..settings import checked_integer
 from .data import TrainingData
@@ -26,6 +27,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "classifier_decay": 0.05,
         "outlier_pool": 20_000,
     },
+    "further": {"classifier_steps": 2500, "classifier_batch": 96, "classifier_rate": 3e-4, "outlier_pool": 30_000},
     "paper": {
         "width": 64,
         "classifier_batch": 128,
@@ -132,6 +134,12 @@ def make_recipe(preset: str, data: TrainingData, overrides: Mapping[str, Any], s
     if not data.known_as:
         recipe = _scaled_to(data, recipe)
     recipe = replace(recipe, **overrides)
+    if recipe.written_share and (data.card.classes, data.card.preparation, data.card.shape[1:]) != (
+        DIGITS,
+        "handwriting",
+        (data.card.shape[0], 1),
+    ):
+        raise InputError("--written-share needs the classes 0 to 9, as square grey images of handwriting.")
     most = MAX_STEPS if steps is None else checked_integer("--steps", steps, 1, MAX_STEPS)
     classifier_steps = min(recipe.classifier_steps, most)
     return replace(

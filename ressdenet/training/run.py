@@ -3,12 +3,13 @@
 import os
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields, replace
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from ..card import Card
 from ..checkpoint import checkpoint_path, load, model_name, weights_hash
-from ..datasets.sidecar import read_sidecar
+from ..datasets.sidecar import Sidecar, read_sidecar
 from ..devices import pick_device
 from ..errors import InputError, Say
 from ..model import Model
@@ -17,6 +18,7 @@ from .choosing import choose_architecture
 from .data import Source, load_encoder_data, load_training_data
 from .engine import Hardware
 from .from_scratch import trained_from_scratch
+from .further import data_for, settings_of, source_for
 from .on_encoder import train_on_encoder
 from .outcome import Outcome, check_free, tell_accuracy, write_files
 from .presets import checked_recipe, make_recipe, pretrained_recipe
@@ -32,6 +34,7 @@ def train(
     preset: str | None = None,
     steps: int | None = None,
     convcnp: str | os.PathLike[str] | None = None,
+    start: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
     restart: bool = False,
     save_every: float = 20,
@@ -42,18 +45,26 @@ def train(
 
     `options` are fields of `Source`, `Hardware` or `Recipe`.
     `convcnp` names a model whose ConvCNP is reused, not trained.
+    `start`, the command's --from, names a model whose classifier is trained further.
     Unlike prediction, it seeds PyTorch's global random state.
     """
     out = Path(out)
     source = replace(source, **_taken(options, Source))
     hardware = Hardware(**_taken(options, Hardware))
     device = pick_device(hardware.device)
+    first = None if start is None else load(start)
+    if first:
+        source, options = source_for(first.card, source), settings_of(first.card, options)
+        preset, convcnp = preset or "further", convcnp or start
     if "encoder" in options:
         options.setdefault("arch", "pretrained")
     checked_recipe(preset or "quick", options)
     checked_number("--save-every", save_every, 0, 86_400)
     check_free(out, overwrite)
     donor = None if convcnp is None else load(convcnp)
+    # The pictures that borrowed weights trained on cannot test the new model either.
+    borrowed = [(name, model) for name, model in ((convcnp, donor), (start, first)) if name and model]
+    earlier = [read_sidecar(checkpoint_path(name), model.card, weights_hash(model)) for name, model in borrowed]
 
     with sole_writer(out):
         if (layout := source.layout(say)) and "arch" not in options:
@@ -74,13 +85,12 @@ def train(
                 preset or ("full" if device.type == "cuda" else "quick"),
             )
             _check_colours(donor, data.card)
+            data = data_for(first.card, earlier[-1], data) if first else data
             recipe = make_recipe(preset, data, options, steps)
-            run = trained_from_scratch(data, recipe, preset, donor, hardware, out, restart, save_every, say)
+            run = trained_from_scratch(data, recipe, preset, donor, first, hardware, out, restart, save_every, say)
 
         with run as outcome:
-            if donor and convcnp:  # the pictures that its ConvCNP trained on cannot test the new model either
-                theirs = read_sidecar(checkpoint_path(convcnp), donor.card, weights_hash(donor))
-                outcome = replace(outcome, sidecar=outcome.sidecar.also_trained_on(theirs))
+            outcome = replace(outcome, sidecar=reduce(Sidecar.also_trained_on, earlier, outcome.sidecar))
             tell_accuracy(outcome, say)
             write_files(outcome, out, overwrite, say)
     return outcome.model

@@ -3,7 +3,9 @@
 import numpy as np
 from matplotlib import colormaps
 from numpy.typing import NDArray
+from PIL import Image
 
+from ..pictures.given import as_picture
 from ..prediction import Floats, Prediction
 
 Pixels = NDArray[np.uint8]  # (H, W, 4)
@@ -17,7 +19,7 @@ STD_RAMP = colormaps["magma"]
 def paint(prediction: Prediction) -> dict[str, Pixels]:
     """Missing pixels are transparent, so that the hatching behind them shows."""
     return {
-        "given": as_rgba(prediction.image),
+        "given": as_rgba(prediction.image, prediction.intact),
         "damaged": as_rgba(prediction.damaged, prediction.mask),
         "reconstruction": as_rgba(prediction.reconstruction),
         "deviation": as_rgba(paint_deviation(prediction.reconstruction_std), prediction.settings.repair),
@@ -26,7 +28,22 @@ def paint(prediction: Prediction) -> dict[str, Pixels]:
 
 def paint_deviation(std: Floats) -> Floats:
     """(H, W, C) deviations as (H, W, 3) colours."""
-    return STD_RAMP(np.sqrt(std.mean(2) / STD_TOP))[..., :3]
+    return STD_RAMP(_on_the_ramp(std))[..., :3]
+
+
+def deviation_image(std: Floats) -> Image.Image:
+    """The same colours through a palette, which a large picture needs."""
+    picture = as_image(_on_the_ramp(std).clip(0, 1)[..., None])
+    picture.putpalette(STD_RAMP(np.arange(256), bytes=True)[:, :3].tobytes())
+    return picture
+
+
+def as_image(image: Floats) -> Image.Image:
+    return as_picture((255 * image + 0.5).astype(np.uint8))
+
+
+def _on_the_ramp(std: Floats) -> Floats:
+    return np.sqrt(std.mean(2) / STD_TOP)
 
 
 def as_rgba(image: Floats, opaque: NDArray[np.bool_] | bool = True) -> Pixels:

@@ -3,6 +3,8 @@
 import io
 import textwrap
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 import matplotlib as mpl
@@ -21,6 +23,7 @@ from . import marks, painting, sentences
 from .language import Language
 
 INCHES, PNG_DPI = (40 / 3, 7.5), 144  # a slide, and 1920 x 1080 pixels
+NOTEBOOK_DPI = 80
 USUAL_FONT = "DejaVu Sans"
 INK, FAINT = "#1e293b", "#64748b"
 NAME_ROOM, SENTENCE_ROOM, LINE_ROOM = 84, 730, 890  # in points: left of the bars, right of the verdict, and all across
@@ -42,14 +45,32 @@ UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": 
 _STYLE_IN_USE = threading.Lock()  # matplotlib's settings are global
 
 
+class Slide(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this, whether or not pyplot is in use."""
+        self.savefig(content := io.BytesIO(), format="png", dpi=NOTEBOOK_DPI)
+        return content.getvalue()
+
+
 def render(prediction: Prediction, kind: str, t: Language) -> bytes:
     """The same prediction gives the same bytes."""
+    with _styled(prediction, t):
+        draw(prediction, t).savefig(content := io.BytesIO(), format=kind, dpi=PNG_DPI, metadata=UNDATED[kind])
+    return content.getvalue()
+
+
+def plot(prediction: Prediction, language: str) -> Figure:
+    with _styled(prediction, t := Language(language)):
+        return draw(prediction, t)
+
+
+@contextmanager
+def _styled(prediction: Prediction, t: Language) -> Iterator[None]:
     with _STYLE_IN_USE, mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(STYLE)  # type: ignore[arg-type]
         mpl.rcParams["font.family"] = _fonts(prediction, t)
-        draw(prediction, t).savefig(content := io.BytesIO(), format=kind, dpi=PNG_DPI, metadata=UNDATED[kind])
-    return content.getvalue()
+        yield
 
 
 def _fonts(prediction: Prediction, t: Language) -> list[str]:
@@ -68,7 +89,7 @@ def _chinese_font() -> str:
 
 
 def draw(prediction: Prediction, t: Language) -> Figure:
-    figure, texts = Figure(INCHES), sentences.describe(prediction, t)
+    figure, texts = Slide(INCHES), sentences.describe(prediction, t)
     figure.text(0.04, 0.935, texts["verdict"], size=26, color=marks.COLOURS[prediction.verdict])
     figure.text(0.205, 0.938, texts["sentence"], size=_size_to_fit([texts["sentence"]], SENTENCE_ROOM, 18))
     _panels(figure, prediction, texts, t)
@@ -93,7 +114,7 @@ def _panels(figure: Figure, prediction: Prediction, texts: dict[str, str], t: La
         axes = figure.add_axes((left, 0.58, 0.15, 0.15 * 16 / 9), title=title)
         axes.imshow(pixels, interpolation="none", zorder=2)
         axes.set_axis_off()
-        if name == "damaged":
+        if name in ("given", "damaged"):
             axes.add_patch(Rectangle((0, 0), 1, 1, transform=axes.transAxes, facecolor="#7585bd", hatch="////", lw=0))
         if name != "deviation":
             figure.text(left, 0.545, texts[f"{name}-note"], size=12, color=FAINT)
