@@ -5,14 +5,11 @@ Settings were chosen on the even files of the last two, so it reports on the odd
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 import torch
 from numpy.typing import NDArray
 
@@ -23,29 +20,12 @@ from ressdenet.evaluation.answers import answer_all
 from ressdenet.settings import Settings
 from ressdenet.uncertainty import CONFIDENT, UNFAMILIAR
 
+from .harness import run_measured
+
 
 def train(pictures: Path, out: Path, *options: object) -> tuple[float, float]:
-    """The whole command's seconds, and its peak memory in MB."""
-    command = [
-        sys.executable,
-        "-m",
-        "ressdenet",
-        "train",
-        "--pictures",
-        pictures,
-        "--out",
-        out,
-        "--overwrite",
-        *options,
-    ]
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(0.05)
-    if process.returncode:
-        raise RuntimeError(f"Training on {pictures} failed")
-    return time.perf_counter() - start, peak / 1e6
+    command = [sys.executable, "-m", "ressdenet", "train", "--pictures", pictures, "--out", out, "--overwrite"]
+    return run_measured([*command, *options])
 
 
 def report(

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pillow_heif
+from matplotlib.figure import Figure
 from PIL import ExifTags, Image, ImageChops, ImageDraw, ImageOps
 
 from ressdenet.training.writing import USUAL_STROKE, Mark
@@ -139,6 +140,58 @@ def _on_the_pad(digit: Mark, generator: np.random.Generator) -> bytes:
     return encoded(written(digit, generator, (280, 280), height, 18 / height, paper=(255,) * 4, anywhere=True))
 
 
+def _in_a_cell(digit: Mark, generator: np.random.Generator) -> bytes:
+    """Cut from a scanned form, with its ruling along some of the sides."""
+    pen = ImageDraw.Draw(cell := written(digit, generator, (90, 100), 58, 0.07, "navy"))
+    sides = [(0, 0, 90, 1), (0, 98, 90, 100), (0, 0, 1, 100), (88, 0, 90, 100)]
+    for side in generator.permutation(sides)[: generator.integers(1, 5)]:
+        pen.rectangle(side.tolist(), (60, 60, 60))
+    return encoded(cell, "JPEG")
+
+
+def _with_scan_shadow(picture: Image.Image) -> Image.Image:
+    shade = (np.arange(picture.width) / 7).clip(0.15, 1)[:, None]
+    return Image.fromarray((np.asarray(picture) * shade).astype(np.uint8))
+
+
+def _in_a_window(picture: Image.Image) -> Image.Image:
+    pen = ImageDraw.Draw(window := ImageOps.expand(picture, (1, 24, 1, 1), (45, 70, 120)))
+    pen.text((6, 6), "digit.png", "white")
+    pen.text((window.width - 30, 6), "_  x", "white")
+    return window
+
+
+def _as_figure(digit: Mark, generator: np.random.Generator) -> bytes:
+    (figure := Figure((3.2, 2.4))).subplots().imshow(written(digit, generator, (110, 110), ink="white", paper="black"))
+    figure.savefig(content := io.BytesIO())
+    return content.getvalue()
+
+
+def _fading(picture: Image.Image) -> Image.Image:
+    """The pen runs dry over the left third of the mark."""
+    ink = 255 - np.asarray(picture.convert("L"), float)
+    return Image.fromarray((255 - ink * np.interp(np.arange(picture.width), (68, 78), (0.28, 1))).astype(np.uint8))
+
+
+def _touching(digit: Mark, generator: np.random.Generator) -> bytes:
+    margins = generator.permutation([0, 0, 25, 40]).tolist()
+    return encoded(ImageOps.expand(ImageOps.invert(digit.ink(80)), tuple(margins), 255))
+
+
+def _small_and_off_centre(digit: Mark, generator: np.random.Generator) -> bytes:
+    (frame := Image.new("L", (28, 28))).paste(digit.ink(14, 0.14), (int(generator.choice([1, 14])), 1))
+    return encoded(frame)
+
+
+def _in_bits(peak: float, kind: type[np.generic], picture: Image.Image) -> Image.Image:
+    return Image.fromarray((np.asarray(picture.convert("L")) / 255 * peak).astype(kind))
+
+
+def _after_a_blank_frame(digit: Mark, generator: np.random.Generator) -> bytes:
+    picture = written(digit, generator)
+    return encoded(Image.new("RGB", picture.size), "GIF", save_all=True, append_images=[picture])
+
+
 CLEAN = _saved()
 FILE_FORMS: dict[str, Form] = {
     **{kind: _saved(kind) for kind in ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIC")},
@@ -147,6 +200,11 @@ FILE_FORMS: dict[str, Form] = {
     "1-bit": _in_mode("1", "TIFF"),
     "16-bit PNG": _saved("PNG", _sixteen_bits),
     "16-bit TIFF": _saved("TIFF", _sixteen_bits),
+    "8 bits in 16": _saved("PNG", partial(_in_bits, 255, np.uint16)),
+    "12 bits in 16": _saved("TIFF", partial(_in_bits, 4095, np.uint16)),
+    "floats up to 1.02": _saved("TIFF", partial(_in_bits, 1.02, np.float32)),
+    "blank first frame": _after_a_blank_frame,
+    "no end marker": lambda digit, generator: _saved("JPEG")(digit, generator)[:-2],
     "CMYK JPEG": _in_mode("CMYK", "JPEG"),
     "CMYK TIFF": _in_mode("CMYK", "TIFF"),
     **{f"EXIF orientation {orientation}": partial(_oriented, orientation) for orientation in AS_SENSED},
@@ -171,6 +229,14 @@ WRITING_FORMS: dict[str, Form] = {
     "chalk in uneven light": partial(_photograph, size=(240, 180), height=90, ink="white", paper=(30, 50, 40)),
     "ruled paper": _on_ruled_paper,
     "drawing pad": _on_the_pad,
+    "a form's cell": _in_a_cell,
+    "a scan's shadow": _saved("JPEG", _with_scan_shadow),
+    "a thin frame": _saved("PNG", lambda picture: ImageOps.expand(picture, 2, "black")),
+    "a window": _saved("PNG", _in_a_window),
+    "a saved figure": _as_figure,
+    "a fading stroke": _saved("PNG", _fading),
+    "touching the edge": _touching,
+    "off-centre at 28 pixels": _small_and_off_centre,
 }
 LARGE_FORMS: dict[str, Form] = {
     "small in a large frame": _saved(size=(3000, 2000), height=60, stroke=0.05, anywhere=True),

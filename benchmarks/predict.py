@@ -1,18 +1,24 @@
-"""A prediction against the paper's network: python -m benchmarks.predict"""
+"""A prediction against the paper's network, and a batch against a loop: python -m benchmarks.predict"""
 
+import shutil
+import tempfile
 from functools import partial
+from pathlib import Path
+from timeit import timeit
+from typing import Any
 
 import numpy as np
 import torch
 
 import ressdenet
+from ressdenet.files import ASSETS
 from ressdenet.networks.paper_sdes import Basic24
 
 from .harness import milliseconds
 
 
 @torch.inference_mode()
-def main() -> None:
+def against_the_paper() -> None:
     """The paper's network has random weights, which cost as much as trained ones, and repairs nothing."""
     print(f"70% missing, {torch.get_num_threads()} threads, ms\n")
     print("| Model | 64 trajectories | The paper's network, 64 | Ratio |")
@@ -26,5 +32,19 @@ def main() -> None:
         print(f"| {name} | {ours:.0f} | {paper:.0f} | {paper / ours:.0f} |", flush=True)
 
 
+def against_a_loop(name: str, folder: Path, count: int = 1000) -> None:
+    model, gallery = ressdenet.load(name), sorted((ASSETS / "gallery").glob(f"{name}-*.png"))
+    files = [shutil.copy(gallery[number % len(gallery)], folder / f"{number}.png") for number in range(count)]
+    for rate in (0, 0.7):
+        options: dict[str, Any] = {"missing_rate": rate, "trajectories": 8}
+        many = timeit(partial(model.predict_many, files, **options), number=1)
+        loop = timeit(partial(list, map(partial(model.predict, **options), files)), number=1)
+        print(f"| {name} | {rate} | {many:.1f} | {loop:.1f} | {loop / many:.1f} |", flush=True)
+
+
 if __name__ == "__main__":
-    main()
+    against_the_paper()
+    print("\n1,000 small files with 8 trajectories, s\n\n| Model | Missing | predict_many | A loop | Ratio |")
+    with tempfile.TemporaryDirectory() as scratch:
+        for each in ("mnist", "cifar10"):
+            against_a_loop(each, Path(scratch))

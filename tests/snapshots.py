@@ -16,6 +16,6 @@ def write_snapshots(folder, count, seed=0, things=THINGS):
         picture = Image.open(ASSETS / "gallery" / THINGS[name])
         files[name] = [folder / name / f"{number}.jpg" for number in range(count)]
         for file in files[name]:
-            box = (*generator.integers(0, 25, 2), *generator.integers(88, 113, 2))
+            box = generator.integers((0, 0, 88, 88), (25, 25, 113, 113)).tolist()
             picture.rotate(generator.uniform(-12, 12), Image.Resampling.BICUBIC).crop(box).resize((160, 160)).save(file)
     return files

@@ -41,8 +41,7 @@ def test_a_few_lucky_images_do_not_sharpen_the_probabilities():
 
 
 def test_unfamiliar_thresholds_are_quantiles_that_keep_above_the_floor_and_never_fall():
-    tops = {0: 0.04, 0.3: 0.4, 0.5: 0.2, 0.9: 0.8}
-    by_rate = {rate: single_samples(torch.zeros(101, 2), torch.linspace(0, top, 101)) for rate, top in tops.items()}
+    by_rate = [torch.linspace(0, top, 101) for top in (0.04, 0.4, 0.2, 0.8)]
     assert fit_unfamiliar(by_rate, false_alarms=0.25, lowest=0.1) == pytest.approx((0.1, 0.3, 0.3, 0.6))
 
 

@@ -50,8 +50,7 @@ def test_it_trains_where_compiling_fails(shapes, tmp_path, monkeypatch):
     compile, said = torch.compile, []
     monkeypatch.setattr(torch, "compile", lambda function, **_: compile(function, backend=broken_backend))
     train(Source("shapes", shapes), tmp_path / "m", steps=2, compile=True, say=said.append, **TINY)
-    assert said[0].startswith("Training without compilation")
-    assert "triton" in said[0]
+    assert any(line.startswith("Training without compilation") and "triton" in line for line in said)
     assert (tmp_path / "m").exists()
 
 

@@ -66,7 +66,8 @@ def test_the_command_writes_the_librarys_slide_for_each_picture(mnist, seven, ga
     options = ["--pattern", "half", "--diffusion", "3", "--solver-steps", "4", "--figure", str(tmp_path / "s.png")]
     assert main(["predict", str(gallery / "mnist-01.png"), str(seven), *options, "--csv", str(tmp_path / "s.csv")]) == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == ["s-1.csv", "s-1.png", "s-2.csv", "s-2.png"]
-    expected = mnist.predict(seven, mask=ressdenet.pattern_mask("half", (28, 28)), diffusion=3, solver_steps=4)
+    half = ressdenet.pattern_mask("half", (28, 28))
+    _, expected = mnist.predict_many([gallery / "mnist-01.png", seven], half, diffusion=3, solver_steps=4)
     ressdenet.export(expected, tmp_path / "expected.png")
     assert (tmp_path / "s-2.png").read_bytes() == (tmp_path / "expected.png").read_bytes()
     assert Image.open(tmp_path / "s-2.png").size == (1920, 1080)

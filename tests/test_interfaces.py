@@ -106,3 +106,8 @@ def test_every_import_that_the_docs_show_works():
     assert imports
     assert "ressdenet.model.ARCHITECTURES" in names
     subprocess.run([sys.executable, "-c", "\n".join(["import ressdenet", *names, *imports])], check=True)
+
+
+def test_the_api_never_reads_a_mask_from_the_servers_disk(client, seven):
+    with pytest.raises(AppError, match="list of rows"):
+        client.predict(handle_file(seven), mask=str(seven), api_name="/predict")

@@ -20,6 +20,7 @@ VIEWS = st.builds(
     picture=st.integers(0, 23).map(str),
     missing=st.floats(0, 100) | st.integers(0, 100),
     noise=st.floats(0, 0.3),
+    known_noise=st.floats(0, 0.3),
     repair=st.booleans(),
     trajectories=st.integers(1, 256),
     seed=st.integers(0, 2**32 - 1),

@@ -8,6 +8,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import ressdenet
 
@@ -93,14 +94,22 @@ def test_an_array_is_used_as_it_is_in_any_memory_layout(mnist):
         ({"repair": "no"}, "Repair"),
         ({"mask": np.ones((32, 32), bool)}, "shape"),
         ({"mask": np.full((28, 28), 0.5)}, "only True"),
-        ({"image": np.zeros((28, 28, 1))}, "uint8"),
-        ({"image": np.zeros((32, 32, 3), np.uint8)}, "shape"),
+        ({"image": np.full((28, 28), 200.0)}, "Floats must run from 0 to 1"),
+        ({"image": np.full((28, 28), -0.4)}, "Floats must run from 0 to 1"),
+        ({"image": np.full((28, 28), math.nan)}, "NaN"),
+        ({"image": np.eye(28, dtype=int)}, "white is unclear"),
+        ({"image": np.zeros((3, 28, 3), np.uint8)}, "first or last"),
+        ({"image": np.zeros((28, 28, 5), np.uint8)}, "shape"),
+        ({"image": np.zeros(784, np.uint8)}, "shape"),
+        ({"image": torch.zeros(2, 1, 28, 28)}, "predict_many"),
+        ({"known_noise": 25}, "known noise"),
+        ({"mask": "nowhere.png"}, "The mask: .*No such file"),
+        ({"mask": Image.new("L", (28, 28), 128)}, "grey areas"),
         ({"mask": np.full((28, 28), math.nan)}, "only True"),
         ({"mask": [[True] * 28] * 27 + [[True]]}, "shape"),
         ({"crop": (0, 0, 100, 100)}, "crop must be a number from 0 to 1"),
         ({"crop": (0.5, 0, 0.5, 1)}, "beyond its left"),
         ({"crop": "0,0,1,1"}, "four numbers"),
-        ({"crop": (0, 0, 1, 1), "image": np.zeros((28, 28, 1), np.uint8)}, "used as it is"),
         ({"image": None}, "path"),
         ({"image": "nowhere.png"}, "No such file"),
     ],

@@ -90,8 +90,8 @@ def test_slow_work_is_shared_only_between_equal_views_of_gallery_pictures(catalo
     for other in (scene("3", **few), scene(**few, seed=1), scene(**few, pattern="half")):
         assert draw_part(other, "sweep-50") != first
         assert part_keys(other)["sweep-50"] != part_keys(scene(**few))["sweep-50"]
-    pixels = prepare_own(seven.read_bytes(), catalogue, None, False)["pixels"]["mnist"]
-    own = scene("upload", own=OwnPicture(pixels), **few)
+    prepared = prepare_own(seven.read_bytes(), catalogue, None, False)["prepared"]["mnist"]
+    own = scene("upload", own=OwnPicture(**prepared), **few)
     assert draw_part(own, "sweep-50") is not draw_part(own, "sweep-50")
 
 
@@ -107,7 +107,7 @@ def test_each_compared_method_shows_its_accuracy_and_budget(scene, model, method
     shown = scene(model=model, trajectories=10, tab="compare")
     ours, *others = entries = [draw_frame(shown)["compare"]["entry"], *parts(shown, "compare")]
     assert len(entries) >= methods
-    assert "× 512 images" in ours["budget"]
+    assert "000 × 512" in ours["budget"]
     assert all(entry["accuracy"].endswith("%") and entry["budget"].endswith("00 × 128 images") for entry in others)
     assert {sum(entry["counts"]) for entry in entries} <= {1, 5, 10}
 

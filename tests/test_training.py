@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import ressdenet
+from ressdenet.checkpoint import weights_hash
 from ressdenet.cli import main
 from ressdenet.datasets import load_dataset
 from ressdenet.evaluation.answers import answer_all
@@ -147,3 +148,33 @@ def test_a_bad_option_is_one_sentence_and_leaves_nothing(shapes, tmp_path, capsy
     (said,) = (line for line in capsys.readouterr().err.splitlines() if not line.startswith("4 classes"))
     assert cause in said
     assert not list(tmp_path.iterdir())
+
+
+def test_training_further_starts_from_the_checkpoint_and_keeps_its_convcnp(trained, shapes, tmp_path):
+    before = ressdenet.load(trained)
+    after = train(Source("shapes", shapes), tmp_path / "more.safetensors", start=trained, steps=3, say=str)
+    assert weights_hash(after.convcnp) == weights_hash(before.convcnp) != weights_hash(after.classifier)
+    assert weights_hash(after.classifier) != weights_hash(before.classifier)
+    test = load_dataset(shapes, "shapes", "test")
+    assert (answer_all(after, test.images, Settings()).probabilities.argmax(1).numpy() == test.labels).mean() > 0.9
+    assert after.card.training.startswith(before.card.training)
+
+
+@pytest.mark.parametrize(
+    ("start", "options", "cause"),
+    [
+        ("mnist", {}, "mnist has the classes"),
+        ("photos", {}, "cannot be trained further"),
+        (None, {"width": 12}, "--from cannot change"),
+        (None, {"written_share": 0.1}, "needs the classes 0 to 9"),
+    ],
+)
+def test_what_cannot_be_trained_further_is_named(trained, shapes, tmp_path, start, options, cause):
+    with pytest.raises(ressdenet.InputError, match=cause):
+        train(Source("shapes", shapes), tmp_path / "more.safetensors", start=start or trained, steps=2, **options)
+
+
+def test_moving_all_the_way_back_gives_the_first_weights(trained, shapes, tmp_path):
+    back = train(Source("shapes", shapes), tmp_path / "back.safetensors", start=trained, steps=2, start_share=1)
+    for ours, first in zip(back.parameters(), ressdenet.load(trained).parameters(), strict=True):
+        np.testing.assert_array_equal(ours.detach(), first.detach())

@@ -8,7 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 from .decode import scaled_size
-from .surround import Box, Plane, find_panel, without_frame
+from .surround import EDGE, Box, Plane, find_panel, without_frame
 
 Ink = Plane  # 0 is paper, 1 is ink
 
@@ -17,10 +17,12 @@ SMALL_MARK = 0.25  # of the frame's longer side; such a mark gets a closer look
 LARGE_BOX = 160  # strokes are measured and changed at this size, where a pixel is a fine step
 FAINTEST_TRACE, MIN_CONTRAST = 0.02, 0.1
 STRONG, FAINT = 0.4, 0.15  # shares of the peak; a faint pixel is ink if it joins a strong one
-MAX_CLUTTER = 0.06  # the share of the ground that may be uneven
+MAX_CLUTTER = 0.03  # the share of the ground that may be uneven
+MAX_OUTLINE = 11  # times the mark's length; a tangle of more is a texture, or many marks
 # A mark thicker than this share of its length is a thing, not writing. A felt pen is fat, but of one even tone.
 MAX_THICKNESS, MAX_EVEN_THICKNESS, MAX_FILLING_THICKNESS = 0.42, 0.56, 0.25
-EVEN = 0.01  # the deviation of the tone inside a mark
+EVEN, MOTTLED = 0.01, 0.105  # deviations of the tone inside a mark; a mottled one that runs off the frame is a thing
+ICON_SIDE = 48  # in so few pixels, every stroke is mottled
 SPECK = 0.04  # marks smaller than this share of the largest are dirt
 EIGHT_WAYS = np.ones((3, 3))
 
@@ -46,10 +48,12 @@ def find_ink(picture: Image.Image) -> Ink | None:
             picture, grey, (columns.start - reach, rows.start - reach, columns.stop + reach, rows.stop + reach)
         )
 
-    if peak < MIN_CONTRAST or _is_cluttered(contrast / peak, ~near_strokes):
+    outline = sum(np.diff(np.pad(strokes, 1), axis=axis).sum() for axis in (0, 1))
+    if peak < MIN_CONTRAST or outline > MAX_OUTLINE * length or _is_cluttered(contrast / peak, strokes):
         return None
     ink = (contrast * near_strokes / np.quantile(contrast[strokes], 0.75)).clip(0, 1)
-    if not _is_writing(cropped(ink), fills_frame=length > 0.92 * max(grey.shape)):
+    runs_off = bool(_edge(strokes).any()) and max(grey.shape) > ICON_SIDE
+    if not _is_writing(cropped(ink), length > 0.92 * max(grey.shape), runs_off):
         return None
     # Against the strongest ink nearby, a faint part of a stroke is as dark as the rest.
     return cropped(ink / ndimage.maximum_filter(ink, max(5, length // 6)).clip(2 * FAINT))
@@ -64,11 +68,13 @@ def _closer(picture: Image.Image, grey: Plane, box: Box) -> Ink | None:
 
 
 def _strokes(contrast: Plane) -> NDArray[np.bool_]:
-    """By two thresholds. Faint marks that run from side to side are a page's ruling, or its shadows."""
-    faint, _ = ndimage.label(contrast > FAINT, EIGHT_WAYS)
-    crossing = np.union1d(np.intersect1d(faint[:, 0], faint[:, -1]), np.intersect1d(faint[0], faint[-1]))
-    strong = contrast > STRONG
-    marks, _ = ndimage.label(strong | np.isin(faint, np.setdiff1d(faint[strong], crossing)), EIGHT_WAYS)
+    """By two thresholds, unless the faint marks are a page's ruling or its shadows."""
+    strong, traced, side = contrast > STRONG, contrast > FAINT, max(contrast.shape)
+    joined = ndimage.binary_propagation(strong, EIGHT_WAYS, traced)
+    reaching_out, margin = joined & ~_with_halo(strong), max(1, round(2 * EDGE * side))
+    reach_a_side = reaching_out[:, :margin].any() or reaching_out[:, -margin:].any()
+    lie_elsewhere = (traced & ~joined).sum() > max(reaching_out.sum(), strong.sum()) / 2
+    marks, _ = ndimage.label(strong if reach_a_side or lie_elsewhere else joined, EIGHT_WAYS)
     areas = np.bincount(marks.ravel())
     areas[0] = 0
     return (areas >= SPECK * areas.max())[marks]
@@ -92,20 +98,27 @@ def flat_ground(grey: Plane) -> float | None:
     return darkest if _edge(dark).mean() > 0.65 else lightest  # a tight crop is mostly ink, and ink is mostly dark
 
 
-def _is_cluttered(contrast: Plane, ground: NDArray[np.bool_]) -> bool:
+def _is_cluttered(contrast: Plane, strokes: NDArray[np.bool_]) -> bool:
     """Faint lines may be a page's ruling; faint patches are a scene."""
     patches = ndimage.grey_opening(contrast, max(3, max(contrast.shape) // 50))
-    return bool(np.mean(((contrast > 0.3) | (patches > 0.12))[ground]) > MAX_CLUTTER)
+    ground = ~_with_halo(strokes)
+    return bool(((contrast > 0.3) | (patches > 0.12))[ground].sum() > MAX_CLUTTER * ground.sum())
 
 
-def _is_writing(ink: Ink, fills_frame: bool) -> bool:
+def _with_halo(strokes: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A soft pencil, or a blurred photograph, darkens the paper this far."""
+    return ndimage.maximum_filter(strokes, max(5, max(strokes.shape) // 10))
+
+
+def _is_writing(ink: Ink, fills_frame: bool, runs_off: bool) -> bool:
     """What fills its frame is more often a thing, as in a shop's photograph."""
     large = np.pad(fitted(ink, LARGE_BOX), 1)
     if not (solid := large > 0.5).any():
         return False
     depth = ndimage.distance_transform_edt(solid)
-    is_even = large[depth > depth.max() / 3].std() < EVEN
-    most = MAX_EVEN_THICKNESS if is_even else MAX_FILLING_THICKNESS if fills_frame else MAX_THICKNESS
+    if (mottling := large[depth > depth.max() / 3].std()) > MOTTLED and runs_off:
+        return False
+    most = MAX_EVEN_THICKNESS if mottling < EVEN else MAX_FILLING_THICKNESS if fills_frame else MAX_THICKNESS
     return bool(2 * depth.max() / LARGE_BOX <= most)
 
 

@@ -17,14 +17,21 @@ def find_panel(grey: Plane) -> Box | None:
     height, width = grey.shape
     middle = np.s_[height // 4 : height - height // 4, width // 4 : width - width // 4]
     regions, _ = ndimage.label(np.abs(grey - np.quantile(grey[middle], 0.5, method="lower")) < SAME_TONE)
-    ground = regions == np.bincount(regions[middle].ravel(), minlength=2)[1:].argmax() + 1
-    rows, columns = ndimage.find_objects(ground.astype(np.int8))[0]
+    areas = np.bincount(regions.ravel())
+    ground = regions == max(np.setdiff1d(regions[middle], 0), key=areas.__getitem__)  # not the inside of a 0
+    rows, columns = (_span(ground.sum(axis)) for axis in (1, 0))
     inside = ground[rows, columns]
     if inside.shape == grey.shape or inside.size < grey.size / 5 or min(inside.shape) < 8:
         return None
     inside = inside[1:-1, 1:-1]  # a blurred edge is ragged
     is_rectangle = min(side.mean() for side in (inside[0], inside[-1], inside[:, 0], inside[:, -1])) > 0.97
     return (columns.start + 1, rows.start + 1, columns.stop - 1, rows.stop - 1) if is_rectangle else None
+
+
+def _span(counts: NDArray[np.int64]) -> slice:
+    """From the first to the last line that is well filled, which leaves a figure's ticks out."""
+    filled = np.flatnonzero(2 * counts >= counts.max())
+    return slice(int(filled[0]), int(filled[-1]) + 1)
 
 
 def without_frame(contrast: Plane) -> Plane:

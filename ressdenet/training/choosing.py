@@ -14,6 +14,7 @@ from .presets import FOR_PRETRAINED
 from .recipe import option_for
 
 LOOKED_AT = 24  # files
+MOSTLY_WRITING = 0.8  # a thin thing on a plain ground can pass for a mark
 
 
 class Choice(NamedTuple):
@@ -38,7 +39,7 @@ def choose_architecture(source: Source, layout: Layout, options: Collection[str]
         return Choice("compact", f"the preparation is {source.preparation}", source.preparation)
     if not sides or median(sides) <= LARGEST_SIDE:
         return Choice("compact", f"the pictures are at most {LARGEST_SIDE} pixels a side", source.preparation)
-    if source.preparation is None and sum(written) > len(written) / 2:
+    if source.preparation is None and sum(written) >= MOSTLY_WRITING * len(written):
         return Choice("compact", "the pictures look like writing, which is prepared as handwriting", "handwriting")
     for_compact = [name for name in options if name not in FOR_PRETRAINED]
     for_compact += ["size"] * (source.size is not None and source.size <= LARGEST_SIDE) + ["held_out"] * bool(

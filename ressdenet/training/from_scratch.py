@@ -20,6 +20,7 @@ from ..model import Model
 from .batches import DeviceData
 from .data import TrainingData, examples
 from .engine import Engine, Hardware, make_engine
+from .further import move_back
 from .loop import fit, seed_for
 from .methods import METHODS
 from .outcome import Outcome
@@ -65,6 +66,8 @@ def trained_from_scratch(
 
     with _explaining_stops(progress):
         _fit_networks(model, ["classifier"] if donor else list(STAGES), data, recipe, engine, progress, save_every)
+        if start:
+            move_back(model.classifier, start.classifier, recipe.start_share)
         earlier = f"{start.card.training} Then it was trained further. " if start else ""
         card = replace(model.card, training=earlier + _account(data, recipe, engine, progress, donor))
         model = from_stored(card, as_stored(model)).to(engine.device)  # calibrate the weights as they will be kept
@@ -159,4 +162,6 @@ def _account(data: TrainingData, recipe: Recipe, engine: Engine, progress: Progr
         f"The ConvCNP {f'is that of {name_convcnp(donor)}' if donor else trained}, and the classifier "
         f"took {recipe.classifier_steps:,} steps of {recipe.classifier_batch} images{outliers}."
     )
+    if recipe.start_share:
+        account += f" Its weights were then moved {recipe.start_share:.0%} of the way back to the first ones."
     return " ".join([account, *progress.saved["notes"]])

@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import torch
+from torch import nn
 
 from ..card import Card
 from ..datasets.folders import Pictures
@@ -45,3 +47,11 @@ def data_for(start: Card, earlier: Sidecar, data: TrainingData) -> TrainingData:
     if not held_out:
         raise InputError(f"{start.name} trained on every image that would be held out: add some new ones.")
     return replace(data, held_out=held_out)
+
+
+@torch.no_grad()
+def move_back(trained: nn.Module, start: nn.Module, share: float) -> None:
+    """A mean of the weights before and after keeps most of what each of them knows."""
+    for ours, theirs in zip(trained.state_dict().values(), start.state_dict().values(), strict=True):
+        if ours.is_floating_point():
+            ours.lerp_(theirs.to(ours.device), share)

@@ -55,6 +55,7 @@ class Recipe:
     classifier_batch: int = setting(512, "real images per step", 1, 8192)
     classifier_rate: float = setting(3e-3, "peak learning rate", 0, 1)
     classifier_decay: float = setting(0.15, "weight decay")
+    start_share: float = setting(0.0, "with --from, how far the weights are moved back to the first ones at the end")
     optimiser: str = setting("adamw", "the classifier's optimiser", choices=OPTIMISERS)
     schedule: str = setting("cosine", "how its rate falls", choices=("cosine", "stepped"))
     classifier_drops: tuple[float, ...] = setting(

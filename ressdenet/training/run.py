@@ -56,6 +56,8 @@ def train(
     if first:
         source, options = source_for(first.card, source), settings_of(first.card, options)
         preset, convcnp = preset or "further", convcnp or start
+    elif options.get("start_share"):
+        raise InputError("--start-share needs --from.")
     if "encoder" in options:
         options.setdefault("arch", "pretrained")
     checked_recipe(preset or "quick", options)
