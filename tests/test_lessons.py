@@ -48,7 +48,7 @@ def test_the_ambiguous_digit_makes_a_bump_until_it_gets_more_pixels(scenes):
     assert (ink & p.mask)[top : top + 2, 14:].sum() == 0
     assert answer(scene.predict(missing_rate=0.7)) == ("9", "confident")
     past_its_point = scene.predict(missing_rate=0.9)  # docs/teaching.md warns of this
-    assert (past_its_point.verdict, past_its_point.label != "9") == ("confident", True)
+    assert (past_its_point.label, past_its_point.confidence > 0.8) == ("4", True)
 
 
 def test_the_stranger_splits_the_sde_and_fools_the_plain_network(scenes):
