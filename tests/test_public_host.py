@@ -98,7 +98,7 @@ def test_later_arguments_may_be_left_out_and_an_upload_is_read_once(api, uploade
         ({"seed": -1}, "seed must be"),
         ({"model": "checkpoints/mnist.safetensors"}, "model must be one of"),
         ({"model": f"{ELSEWHERE}/mnist"}, "model must be one of"),
-        ({"mask": [[as_file(f"{ELSEWHERE}/7.png")]]}, "mask must have the shape"),
+        ({"mask": [[as_file(f"{ELSEWHERE}/7.png")]]}, "mask must hold only"),
     ],
 )
 def test_a_bad_setting_names_its_cause(api, uploaded, changes, cause):

@@ -116,7 +116,7 @@ def test_the_command_fills_its_cells_marks_the_rest_and_resumes(data, tmp_path, 
     written = (tmp_path / "mnist-sde-net.safetensors").stat().st_mtime_ns
     assert main([*command, "threshold"]) == 0  # the folder remembers the budget
     assert (tmp_path / "mnist-sde-net.safetensors").stat().st_mtime_ns == written
-    assert ressdenet.load(tmp_path / "mnist-threshold.safetensors").card.training_budget == (1, 128)
+    assert ressdenet.load(tmp_path / "mnist-threshold.safetensors").card.training_budgets == [(1, 128)]
     assert "not run (99.5) | not run (90.1)" not in (tmp_path / "tables.md").read_text()
 
     assert main([*command, "--steps", "2"]) == 1

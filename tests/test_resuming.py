@@ -17,7 +17,7 @@ import ressdenet
 from benchmarks.harness import REPOSITORY
 from ressdenet import InputError
 from ressdenet.errors import TrainingError
-from ressdenet.training import run, stages
+from ressdenet.training import outcome, run, stages
 from ressdenet.training.data import Source
 from ressdenet.training.progress import sole_writer
 from tests.shapes import TINY, as_options
@@ -47,7 +47,7 @@ def unbroken(train, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def no_report(monkeypatch):
-    monkeypatch.setattr(run, "draw_report", lambda *_: b"slow to draw, and tested elsewhere")
+    monkeypatch.setattr(outcome, "draw_report", lambda *_: b"slow to draw, and tested elsewhere")
 
 
 @pytest.fixture
@@ -103,7 +103,11 @@ def test_after_a_kill_the_same_command_ends_with_the_same_weights(shapes, train,
     assert steps_saved(out)["classifier"] < 80
     resumed = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=True)
     assert b"Resuming: ConvCNP at step 8, Classifier at step" in resumed.stderr
-    assert sorted(file.name for file in tmp_path.iterdir()) == ["model.report.png", "model.safetensors"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == [
+        "model.pictures.npz",
+        "model.report.png",
+        "model.safetensors",
+    ]
     train(other := tmp_path / "other", classifier_steps=80)
     torch.testing.assert_close(*map(safetensors.torch.load_file, (out, other)), rtol=0, atol=0)
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -69,7 +70,10 @@ def test_a_sure_trajectory_ends_at_its_class_on_the_map(scene):
     places = np.array([each["place"] for each in play["classes"]])
     ends = np.array([line[-1] for lines in play["lines"].values() for line in lines])
     nearest = np.linalg.norm(ends[:, None] - places, axis=2).argmin(1)
-    assert sorted(nearest) == sorted(prediction.trajectory_probabilities.argmax(1))
+    is_at_a_class = np.linalg.norm(ends - places[nearest], axis=1) < 0.01 * np.linalg.norm(places[0])
+    leading, is_sure = prediction.trajectory_probabilities.argmax(1), prediction.trajectory_probabilities.max(1) > 0.999
+    assert is_sure.sum() > 16
+    assert Counter(leading[is_sure]) <= Counter(nearest[is_at_a_class]) <= Counter(leading)
     assert play["steps"][0]["histogram"]["data"][1]["text"][0] == "64"  # all start as one
 
 

@@ -56,7 +56,7 @@ def find_ink(picture: Image.Image) -> Ink | None:
     if not _is_writing(cropped(ink), length > 0.92 * max(grey.shape), runs_off):
         return None
     # Against the strongest ink nearby, a faint part of a stroke is as dark as the rest.
-    return cropped(ink / ndimage.maximum_filter(ink, max(5, length // 6)).clip(2 * FAINT))
+    return cropped(ink / ndimage.maximum_filter(ink, max(5, length // 6)).clip(2.5 * _faintest_ink(contrast / peak)))
 
 
 def _closer(picture: Image.Image, grey: Plane, box: Box) -> Ink | None:
@@ -67,9 +67,14 @@ def _closer(picture: Image.Image, grey: Plane, box: Box) -> Ink | None:
     return find_ink(picture.crop((left, top, right, bottom))) if is_smaller else None
 
 
+def _faintest_ink(contrast: Plane) -> float:
+    grain = 8 * np.quantile(contrast, 0.6)  # about four deviations of the paper's own noise
+    return float(np.clip(grain, FAINT, STRONG))
+
+
 def _strokes(contrast: Plane) -> NDArray[np.bool_]:
     """By two thresholds, unless the faint marks are a page's ruling or its shadows."""
-    strong, traced, side = contrast > STRONG, contrast > FAINT, max(contrast.shape)
+    strong, traced, side = contrast > STRONG, contrast > _faintest_ink(contrast), max(contrast.shape)
     joined = ndimage.binary_propagation(strong, EIGHT_WAYS, traced)
     reaching_out, margin = joined & ~_with_halo(strong), max(1, round(2 * EDGE * side))
     reach_a_side = reaching_out[:, :margin].any() or reaching_out[:, -margin:].any()

@@ -15,7 +15,7 @@ TRACE = 0.2  # of the strongest ink inside the border
 def find_panel(grey: Plane) -> Box | None:
     """The upright rectangle of plain ground in the middle, if something else lies round it or beside it."""
     height, width = grey.shape
-    middle = np.s_[height // 4 : height - height // 4, width // 4 : width - width // 4]
+    middle = np.s_[height // 7 : height - height // 7, width // 7 : width - width // 7]
     regions, _ = ndimage.label(np.abs(grey - np.quantile(grey[middle], 0.5, method="lower")) < SAME_TONE)
     areas = np.bincount(regions.ravel())
     ground = regions == max(np.setdiff1d(regions[middle], 0), key=areas.__getitem__)  # not the inside of a 0
