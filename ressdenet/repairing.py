@@ -19,7 +19,7 @@ from .prediction import Floats
 from .settings import checked_number
 
 MODEL = "cifar10"  # its ConvCNP has no stride, so it takes any size
-TILE = 320  # pixels a side, without the margin
+TILE = 224  # pixels a side, without the margin
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,8 @@ def deviation_image(std: Floats) -> Image.Image:
 
 
 def as_image(image: Floats) -> Image.Image:
-    return as_picture((255 * image + 0.5).astype(np.uint8))
+    """Row by row, so that a large picture needs no second copy in floats."""
+    return as_picture(np.stack([(255 * row + 0.5).astype(np.uint8) for row in image]))
 
 
 def _on_the_ramp(std: Floats) -> Floats:
