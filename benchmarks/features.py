@@ -141,6 +141,7 @@ def by_files(visitor: Visitor, client: Client, model: ressdenet.Model, large_fil
     }
     print(f"\n| MNIST model, 64 trajectories, ms | Through | 28-pixel PNG | 48-megapixel JPEG | {MANY:,} small files |")
     visitor.click("[data-tab-id=upload]")
+    visitor.upload(SMALL_FILE)  # the tab opens empty, with nothing to wait for
     row("An answer", "Page", [visitor.timed(64, partial(visitor.upload, file)) for file in (SMALL_FILE, large_file)])
     for name, predict in interfaces.items():
         times = [milliseconds(partial(predict, file), 5) for file in (SMALL_FILE, large_file)]
