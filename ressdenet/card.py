@@ -13,6 +13,24 @@ PREPARATIONS: tuple[Preparation, ...] = get_args(Preparation)
 
 
 @dataclass(frozen=True)
+class NoiseRule:
+    """It makes one strangeness decide both the verdict and an SDE's noise.
+
+    The strangeness is sigmoid(g's logit + weak_class_weight * (usual_logit - the head's largest logit at t = 0)).
+    """
+
+    weak_class_weight: float
+    usual_logit: float
+    split_level: float  # the least noise that an unfamiliar picture gets, as a level from 0 to 1
+
+    def __post_init__(self) -> None:
+        if not (
+            0 <= self.weak_class_weight < math.inf and math.isfinite(self.usual_logit) and 0 <= self.split_level <= 1
+        ):
+            raise ValueError("a noise rule needs finite numbers, and a level from 0 to 1")
+
+
+@dataclass(frozen=True)
 class Calibration:
     """Temperatures and unfamiliar thresholds are given at `missing_rates`, and interpolated between them."""
 
@@ -21,6 +39,7 @@ class Calibration:
     unfamiliar_above: tuple[float, ...] = (0.5,)  # on strangeness
     confident_from: float = 0.9  # on the leading class's mean probability
     method: str = "Not fitted."
+    noise_rule: NoiseRule | None = None  # without one, g alone is the strangeness and the noise level, as in the paper
 
     def __post_init__(self) -> None:
         shares = (*self.missing_rates, *self.unfamiliar_above, self.confident_from)

@@ -13,7 +13,7 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError, safe_open
 
-from .card import PREPARATIONS, Calibration, Card, Example
+from .card import PREPARATIONS, Calibration, Card, Example, NoiseRule
 from .devices import pick_device
 from .errors import CheckpointError
 from .files import CHECKPOINTS, name_of, write_whole
@@ -22,7 +22,7 @@ from .model import ARCHITECTURES, Model
 BUNDLED_MODELS = ("mnist", "svhn", "cifar10", "photos")  # the last downloads its encoder on first use
 HUB = "hf://"
 FORMAT = "ressdenet"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 STARTS_AT_ZERO = re.compile(r"convcnp\.blocks\.\d+\.conv2\.weight")  # so a whole model may have zeros there
 
 
@@ -128,7 +128,9 @@ def _read_card(header: dict[str, str], path: Path) -> Card:
         )
     _check_classes(fields["classes"], path)
     examples = tuple(Example(**example) for example in fields["examples"])
-    return Card(**fields | {"calibration": Calibration(**fields["calibration"]), "examples": examples})
+    rule = fields["calibration"].get("noise_rule")  # from version 3
+    calibration = Calibration(**fields["calibration"] | {"noise_rule": None if rule is None else NoiseRule(**rule)})
+    return Card(**fields | {"calibration": calibration, "examples": examples})
 
 
 def _check_classes(classes: object, path: Path) -> None:

@@ -38,7 +38,14 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def make_folder(path: Path) -> None:
+    """It is tried out now, so that long work does not end at a folder that takes no files."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise WriteError(f"The folder {path} cannot be made: {error.strerror}.") from error
+    trial = path / f".trial-{os.getpid()}"  # not tempfile, which retries almost for ever in such a folder on Windows
+    try:
+        trial.touch()
+        trial.unlink()
+    except OSError as error:
+        raise WriteError(f"The folder {path} cannot be written: {error.strerror}.") from error

@@ -88,10 +88,15 @@ class Model(nn.Module):
                 f"{images.dtype} shaped {tuple(images.shape)}" if isinstance(images, Tensor) else type(images).__name__
             )
             raise InputError(f"A batch must be a float tensor shaped (N, {channels}, {height}, {width}), not {found}.")
-        settings, (temperature, threshold) = Settings(trajectories=trajectories), self.card.calibration.at([0])
+        settings, calibration = Settings(trajectories=trajectories), self.card.calibration
+        temperature, _ = calibration.at([0])
         generator = generator or self.generator(int(torch.randint(MAX_SEED, ())))
-        samples = self.classifier(images.float(), settings.trajectories, generator, settings.solver(tuple(threshold)))
+        samples = self.classifier(images.float(), settings.trajectories, generator, settings.solver(calibration, [0]))
         return samples.logits[:, :, -1] / float(temperature[0])
+
+    def as_batch(self, images: NDArray[np.uint8]) -> Tensor:
+        """(N, H, W, C) prepared images as (N, C, H, W) floats on the model's device."""
+        return torch.from_numpy(images.copy()).to(self.device).permute(0, 3, 1, 2) / 255
 
     @torch.inference_mode()
     def run(
@@ -108,11 +113,10 @@ class Model(nn.Module):
 
         A `repairer` replaces the ConvCNP. With `alike`, each image gets the draws that it would get alone.
         """
-        batch = torch.from_numpy(images.copy()).to(self.device).permute(0, 3, 1, 2) / 255
+        batch = self.as_batch(images)
         damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask, known_noise, alike)
         reconstruction = (repairer or self.convcnp.repair)(damaged) if settings.repair else unrepaired(damaged)
-        _, thresholds = self.card.calibration.at(damaged.missing_share.cpu().numpy())
-        solver = settings.solver(tuple(thresholds), alike)
+        solver = settings.solver(self.card.calibration, damaged.missing_share.cpu().numpy(), alike)
         samples = self.classifier(reconstruction.mean, settings.trajectories, generator, solver)
         summary = summarise(samples, self.card.calibration, damaged.missing_share)
         return Stages(batch, damaged, reconstruction, samples, summary)

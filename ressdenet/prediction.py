@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float32]
 Verdict = Literal["confident", "ambiguous", "unfamiliar"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+NOTABLE_NATS = 0.15  # of either uncertainty; above this much epistemic, the trajectories have split
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,7 +24,7 @@ class Prediction:
     verdict: Verdict
     aleatoric: float  # mean entropy of a trajectory, in nats
     epistemic: float  # mutual information between class and trajectory, in nats
-    strangeness: float  # the diffusion net's g, in [0, 1]
+    strangeness: float  # in [0, 1]
     unfamiliar_above: float  # the threshold that strangeness was held against
     settings: Settings
     card: Card

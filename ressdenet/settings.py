@@ -5,7 +5,9 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from .card import Calibration, NoiseRule
 from .errors import InputError
 from .phrases import Phrase
 
@@ -74,7 +76,8 @@ class Solver:
 
     diffusion: float = 1.0  # multiplies the noise; 0 leaves an ODE
     steps: int | None = None  # over the same time
-    unfamiliar_above: tuple[float, ...] = ()  # each image's threshold, for an SDE whose noise follows the verdict
+    noise_rule: NoiseRule | None = None
+    unfamiliar_above: tuple[float, ...] = ()  # for that rule: each image's threshold, or one for all
     alike: bool = False  # whether every image of a batch gets the same draws, as each would alone
 
 
@@ -108,5 +111,6 @@ class Settings:
             self.solver_steps = checked_integer("The number of solver steps", self.solver_steps, 1, MAX_SOLVER_STEPS)
             checked_integer("Trajectories × solver steps", self.trajectories * self.solver_steps, 1, MAX_STEPS_IN_ALL)
 
-    def solver(self, unfamiliar_above: tuple[float, ...] = (), alike: bool = False) -> Solver:
-        return Solver(self.diffusion, self.solver_steps, unfamiliar_above, alike)
+    def solver(self, calibration: Calibration, missing_shares: ArrayLike, alike: bool = False) -> Solver:
+        _, thresholds = calibration.at(missing_shares)
+        return Solver(self.diffusion, self.solver_steps, calibration.noise_rule, tuple(thresholds), alike)

@@ -1,24 +1,36 @@
+"""`pytest -m gpu` must run with only the training libraries, so the page's are imported where they are used."""
+
 import json
 import os
 import sys
 
 import numpy as np
 import pytest
-from hypothesis import settings
 
 import ressdenet
-from app.state.loading import load_catalogue
-from benchmarks.harness import chromium, chromium_path, serving
 from ressdenet.files import ASSETS
 from ressdenet.networks.encoders import load_encoder
 from ressdenet.pictures.prepare import prepare
 from tests.shapes import write_shapes
 
-settings.register_profile("quick", max_examples=20, deadline=None, derandomize=True, database=None)
-settings.load_profile("quick")
-
-
 SMALL_MODELS = ("mnist", "svhn", "cifar10")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--gpu-stand-in", action="store_true", help="run the GPU tests on the CPU")
+
+
+def pytest_configure(config):
+    if config.option.markexpr != "gpu":
+        from hypothesis import settings
+
+        settings.register_profile("quick", max_examples=20, deadline=None, derandomize=True, database=None)
+        settings.load_profile("quick")
+
+
+def pytest_ignore_collect(collection_path, config):
+    is_another = collection_path.name.startswith("test_") and collection_path.name != "test_gpu.py"
+    return (config.option.markexpr == "gpu" and is_another) or None
 
 
 @pytest.fixture(scope="session")
@@ -39,6 +51,8 @@ def photos():
 
 @pytest.fixture(scope="session")
 def catalogue():
+    from app.state.loading import load_catalogue
+
     return load_catalogue()
 
 
@@ -76,6 +90,8 @@ def shapes(tmp_path_factory):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, mnist, gallery):
     """`python app.py`, with an MNIST test set of 24 sevens and then a zero."""
+    from benchmarks.harness import serving
+
     data = tmp_path_factory.mktemp("data")
     seven, zero = (prepare(gallery / f"mnist-0{number}.png", mnist.card) for number in (0, 3))
     np.savez(data / "mnist_test.npz", images=np.stack([seven] * 24 + [zero]), labels=np.uint8([7] * 24 + [0]))
@@ -85,6 +101,8 @@ def server(tmp_path_factory, mnist, gallery):
 
 @pytest.fixture(scope="module")
 def browser():
+    from benchmarks.harness import chromium, chromium_path
+
     if not chromium_path():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on PATH, or its path in CHROMIUM")
     with chromium("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream") as running:

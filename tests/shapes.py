@@ -16,6 +16,8 @@ TINY = {
     "classifier_batch": 32,
     "outlier_pool": 400,
 }
+# For any architecture, beside a ConvCNP that is already trained.
+SMALL = TINY | {"repaired": False, "paper_sigmas": (1, 1), "members": 3, "calibration_images": 16}
 
 
 def draw_shape(label, generator):

@@ -20,11 +20,9 @@ from ressdenet.networks.paper_sdes import Basic24, Block, Bottleneck24, Plain24,
 from ressdenet.training.data import Source
 from ressdenet.training.run import train
 from ressdenet.views.language import ENGLISH
-from tests.shapes import TINY
+from tests.shapes import SMALL, TINY
 
 pytestmark = pytest.mark.slow
-
-SMALL = TINY | {"repaired": False, "width": 4, "paper_sigmas": (1, 1), "members": 3, "calibration_images": 16}
 
 
 def count(network):
@@ -80,8 +78,7 @@ def donor(shapes, tmp_path_factory):
 @pytest.fixture(scope="module", params=sorted(set(ARCHITECTURES) - {"compact", "pretrained"}))
 def trained(request, shapes, donor, tmp_path_factory):
     path = tmp_path_factory.mktemp("run") / "m.safetensors"
-    steps = 400 if request.param == "plain24" else 200
-    train(Source("shapes", shapes), path, convcnp=donor, arch=request.param, classifier_steps=steps, **SMALL)
+    train(Source("shapes", shapes), path, convcnp=donor, arch=request.param, classifier_steps=200, **SMALL)
     return path
 
 

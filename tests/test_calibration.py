@@ -4,15 +4,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
-from ressdenet.calibration import calibrate, fit_confident, fit_temperatures, fit_unfamiliar
-from ressdenet.card import Calibration
+import ressdenet
+from ressdenet.calibration import calibrate
+from ressdenet.calibration.thresholds import fit_confident, fit_temperatures, fit_unfamiliar
+from ressdenet.card import Calibration, NoiseRule
 from ressdenet.datasets import Dataset
 from ressdenet.evaluation.answers import MISSING_RATES, answer_all
+from ressdenet.files import CHECKPOINTS
 from ressdenet.networks.classifier import Samples
+from ressdenet.networks.sde import noise_level
 from ressdenet.pictures.prepare import prepare
+from ressdenet.prediction import NOTABLE_NATS
 from ressdenet.settings import Settings
-from ressdenet.uncertainty import UNFAMILIAR
+from ressdenet.uncertainty import UNFAMILIAR, summarise
 
 
 def single_samples(logits, strangeness=None):
@@ -67,3 +74,29 @@ def test_a_calibrated_model_keeps_to_its_false_alarms(mnist, digits):
 def test_every_image_is_answered_in_order_across_batches(mnist, digits):
     answers = answer_all(mnist, digits.images, Settings(trajectories=64))
     assert answers.probabilities.argmax(1).tolist() == digits.labels.tolist()
+
+
+@given(st.floats(-30, 30), st.floats(0, 1, width=32), st.floats(0.4, 1))
+def test_the_noise_jumps_exactly_where_the_verdict_turns(logit, threshold, split_level):
+    logits = torch.tensor([logit, logit + 0.5])
+    calibration = Calibration(unfamiliar_above=(threshold,), noise_rule=NoiseRule(1, 0, split_level))
+    levels = noise_level(logits, Settings().solver(calibration, [0, 0]))
+    verdicts = summarise(single_samples(torch.zeros(2, 3), logits.sigmoid()), calibration, torch.zeros(2)).verdicts
+    for level, verdict in zip(levels, verdicts, strict=True):
+        assert split_level - 1e-6 <= level <= 1 if verdict == UNFAMILIAR else 0 <= level <= 0.2 + 1e-6
+    assert levels[0] <= levels[1]
+
+
+@pytest.mark.parametrize("rate", [0, 0.5, 0.9])
+def test_a_bundled_models_trajectories_split_just_when_it_says_unfamiliar(model, gallery, gallery_index, rate):
+    entries = gallery_index[model.card.name] + gallery_index["photos"]
+    answers = model.predict_many([gallery / entry["file"] for entry in entries], missing_rate=rate)
+    assert {(each.verdict == "unfamiliar", each.epistemic > NOTABLE_NATS) for each in answers} == {
+        (True, True),
+        (False, False),
+    }
+
+
+def test_the_papers_networks_keep_the_papers_rule(digits):
+    model = ressdenet.load(CHECKPOINTS / "methods" / "mnist-sde-net.safetensors")
+    assert calibrate(model, digits[:4], 0.1, 0.8).noise_rule is None

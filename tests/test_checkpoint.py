@@ -9,6 +9,7 @@ import torch
 from safetensors import safe_open
 
 import ressdenet
+from ressdenet.card import NoiseRule
 from ressdenet.files import CHECKPOINTS
 
 MNIST = CHECKPOINTS / "mnist.safetensors"
@@ -47,14 +48,16 @@ def test_a_saved_model_opens_whole(model, seven, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["copy.safetensors"]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_every_released_format_opens_whole(version):
     """Each file was written by the first release with its format, and these are the answers that it gave."""
     path = Path(__file__).parent / "checkpoints" / f"version-{version}.safetensors"
     model = ressdenet.load(path)
     card, answer = model.card, model.predict(np.arange(768).reshape(16, 16, 3).astype(np.uint8), 0.5)
-    assert answer.probabilities == pytest.approx([0.19045, 0.48188, 0.32767], abs=1e-4)
-    assert (answer.strangeness, answer.reconstruction.mean()) == pytest.approx((0.53539, 0.37700), abs=1e-4)
+    expected = [0.19045, 0.48188, 0.32767, 0.53539] if version < 3 else [0.19092, 0.48099, 0.32809, 0.9175]
+    assert [*answer.probabilities, answer.strangeness] == pytest.approx(expected, abs=1e-4)
+    assert answer.reconstruction.mean() == pytest.approx(0.37700, abs=1e-4)
+    assert card.calibration.noise_rule == (None if version < 3 else NoiseRule(1.5, 2.0, 0.7))
     assert (card.classes, card.dataset, card.calibration.temperatures) == (("ant", "bee", "cow"), "tiny", (1.2, 1.1))
     with safe_open(path, "pt") as file:
         assert file.metadata()["format_version"] == str(version)
@@ -79,7 +82,7 @@ def test_a_loaded_model_outlives_its_file(seven, tmp_path):
         (lambda path: path.write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\n"), "git lfs pull"),
         (lambda path: torch.save({"weight": torch.ones(1)}, path), "not a safetensors file"),
         (lambda path: safetensors.torch.save_file({"weight": torch.ones(1)}, path), "not a ResSDE-Net checkpoint"),
-        (lambda path: with_header(path, format_version="3"), "upgrade"),
+        (lambda path: with_header(path, format_version="4"), "upgrade"),
         (lambda path: with_header(path, card="{}"), "damaged"),
         (lambda path: with_weights(path, "", 0), "is all zeros"),
         (lambda path: with_weights(path, "classifier.head.linear", 0), "classifier.head.linear.weight is all zeros"),

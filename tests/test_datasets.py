@@ -68,7 +68,13 @@ def mock_cifar10(publish, monkeypatch):
     url, md5 = publish(CIFAR10.filename, content.getvalue())
     batch_md5 = hashlib.md5(batch).hexdigest()
     meta = {"filename": "batch", "key": "label_names", "md5": batch_md5}
-    settings = {"url": url, "tgz_md5": md5, "train_list": [], "test_list": [["batch", batch_md5]], "meta": meta}
+    settings = {
+        "url": url,
+        "tgz_md5": md5,
+        "train_list": [["batch", batch_md5]],
+        "test_list": [["batch", batch_md5]],
+        "meta": meta,
+    }
     for name, value in settings.items():
         monkeypatch.setattr(CIFAR10, name, value)
     return COLOUR_IMAGES
@@ -80,7 +86,20 @@ def test_a_download_is_kept_as_npz(publish, tmp_path, monkeypatch, name, mock):
     dataset = load_dataset(tmp_path / "data", name, "test", download=True)
     np.testing.assert_array_equal(dataset.images, images)
     assert dataset.labels.tolist() == [4, 0, 9]
-    assert [file.name for file in (tmp_path / "data").iterdir()] == [f"{name}_test.npz"]
+    splits = ["test"] if name == "svhn" else ["test", "train"]
+    assert sorted(file.name for file in (tmp_path / "data").iterdir()) == [f"{name}_{each}.npz" for each in splits]
+
+
+def test_cifar10s_archive_is_fetched_once_and_replaces_no_file(publish, tmp_path, monkeypatch, capfd):
+    mock_cifar10(publish, monkeypatch)
+    for split in ("train", "test"):
+        assert len(load_dataset(tmp_path / "data", "cifar10", split, download=True)) == 3
+    assert capfd.readouterr().err.count('"GET /') == 1
+
+    (tmp_path / "data" / "cifar10_train.npz").unlink()
+    (own := tmp_path / "data" / "cifar10_test.npz").write_bytes(b"my own")
+    load_dataset(tmp_path / "data", "cifar10", "train", download=True)
+    assert own.read_bytes() == b"my own"
 
 
 def test_a_failed_download_names_the_file_and_leaves_nothing(publish, tmp_path, monkeypatch):

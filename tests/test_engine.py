@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -90,7 +91,9 @@ def test_a_step_stays_on_its_device_and_never_waits_for_a_value(data, monkeypatc
     assert (losses.device.type, len(losses)) == (device.type, len(stages.loss_parts(name, arch)))
 
 
-def test_each_call_of_a_graphed_step_does_the_work_once(monkeypatch):
+@pytest.fixture
+def log(monkeypatch):
+    """What stand-ins for CUDA's graphs were asked to do."""
     log = []
 
     @contextmanager
@@ -102,7 +105,27 @@ def test_each_call_of_a_graphed_step_does_the_work_once(monkeypatch):
     stand_ins = {"Stream": object, "stream": nullcontext, "synchronize": object, "CUDAGraph": lambda: graph}
     for name, stand_in in (stand_ins | {"graph": recording}).items():
         monkeypatch.setattr(torch.cuda, name, stand_in)
+    monkeypatch.setattr(engine, "gc", SimpleNamespace(collect=lambda: log.append("collect")))
+    return log
+
+
+def test_each_call_of_a_graphed_step_does_the_work_once(log):
     step = GraphedStep(lambda: log.append("step"))
     for _ in range(5):
         step()
-    assert log == ["step", "step", "step", "record step", "replay", "replay"]
+    assert log == ["step", "step", "step", "collect", "record step", "replay", "replay"]
+
+
+@pytest.mark.parametrize(
+    ("error", "raised"),
+    [
+        (RuntimeError("operation not permitted when stream is capturing"), "is capturing.*with --no-graphs"),
+        (torch.OutOfMemoryError("no room"), "^no room$"),
+    ],
+)
+def test_a_failed_recording_names_the_cure_unless_memory_ran_out(log, error, raised):
+    step = GraphedStep(Mock(side_effect=[None, None, None, error]))
+    for _ in range(3):
+        step()
+    with pytest.raises(RuntimeError, match=raised):
+        step()

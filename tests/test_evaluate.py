@@ -4,6 +4,8 @@ import html
 import json
 import shutil
 import statistics
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -160,3 +162,9 @@ def test_a_large_class_cannot_hide_poor_ones():
 def test_names_stay_text_in_markdown(name):
     shown = MarkdownIt().enable("table").render(markdown_table([["Class"], [name]]))
     assert f"<td>{html.escape(name, quote=False)}</td>" in shown
+
+
+def test_a_folder_that_takes_no_files_is_found_before_any_data_is_read(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(Path, "touch", Mock(side_effect=PermissionError(13, "Permission denied")))
+    assert main(["evaluate", "--model", "mnist", "--dataset", "absent", "--out", str(tmp_path)]) == 1
+    assert f"The folder {tmp_path} cannot be written: Permission denied." in capsys.readouterr().err

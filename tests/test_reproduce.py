@@ -1,6 +1,7 @@
 """The published recipe, and the command that rebuilds the paper's tables."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,9 +16,11 @@ from ressdenet.paper.published import TITLES
 from ressdenet.training.batches import ClassifierBatches, DeviceData
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.engine import Engine
+from ressdenet.training.first_weights import FIRST_WEIGHTS
 from ressdenet.training.from_scratch import first_card
 from ressdenet.training.optimisers import make_optimiser
-from ressdenet.training.presets import make_recipe
+from ressdenet.training.presets import DEEP_ARCHITECTURES, make_recipe
+from ressdenet.training.run import train
 from ressdenet.training.stages import classifier_stage
 
 pytestmark = pytest.mark.slow
@@ -29,7 +32,7 @@ CPU = Engine(torch.device("cpu"))
 def data(tmp_path_factory):
     """Random pixels under the public sets' names."""
     folder, random = tmp_path_factory.mktemp("data"), np.random.default_rng(0)
-    for name, shape in {"mnist": (28, 28, 1), "svhn": (32, 32, 3)}.items():
+    for name, shape in {"mnist": (28, 28, 1), "svhn": (32, 32, 3), "cifar10": (32, 32, 3)}.items():
         for split, count in {"train": 300, "test": 10}.items():
             images = random.integers(0, 256, (count, *shape), np.uint8)
             np.savez(folder / f"{name}_{split}.npz", images=images, labels=np.arange(count) % 10)
@@ -77,6 +80,47 @@ def test_it_shows_clean_images_and_gaussian_outliers(data):
     assert (outliers - real).std().item() == pytest.approx(2, rel=0.02)
 
 
+def test_its_outliers_noise_is_the_same_in_red_green_and_blue(data):
+    real, outliers = paper_stage(data, "svhn")[1].draw()[0].chunk(2)
+    red, green, blue = (outliers - real).unbind(1)
+    torch.testing.assert_close((red, red), (green, blue))
+
+
+def test_it_crops_and_flips_cifar10_alone(data):
+    real = {name: paper_stage(data, name)[1].draw()[0][:128] for name in ("svhn", "cifar10")}
+    black_rows = {name: (images.amax((1, 3)) < 1e-4).sum(1) for name, images in real.items()}
+    assert set(black_rows["svhn"].tolist()) == {0}
+    assert set(black_rows["cifar10"].tolist()) == {0, 1, 2, 3, 4}
+    assert [paper_stage(data, name)[1].recipe.flip for name in real] == [False, True]
+
+
+def test_it_starts_from_the_published_weights_and_tests_without_dropout(data, tmp_path):
+    options = {"preset": "paper", "arch": "mc-dropout", "convcnp": "mnist", "classifier_rate": 0, "steps": 1}
+    model = train(Source("mnist", data), tmp_path / "m", **options)
+    layers = list(model.classifier.modules())
+    for conv in (layer for layer in layers if isinstance(layer, torch.nn.Conv2d)):
+        fan_out = conv.weight[:, 0].numel()
+        assert conv.weight.std().item() == pytest.approx((2 / fan_out) ** 0.5, rel=0.1)
+        assert conv.bias is None or not conv.bias.any()
+    (linear,) = (layer for layer in layers if isinstance(layer, torch.nn.Linear))
+    assert linear.weight.std().item() == pytest.approx(1e-3, rel=0.1)
+    assert not np.ptp(model.predict(np.eye(28)).trajectory_probabilities, axis=0).any()
+
+
+@pytest.mark.parametrize("arch", DEEP_ARCHITECTURES)
+def test_the_short_recipe_is_the_same_for_every_24_layer_network_and_shrinks_its_first_drift(data, arch):
+    loaded = load_training_data(Source("mnist", data), print)
+    recipe = make_recipe("paper-short", loaded, {"arch": arch})
+    assert replace(recipe, arch="basic24") == make_recipe("paper-short", loaded, {"arch": "basic24"})
+    network = Model(first_card("m", "paper-short", loaded, recipe)).classifier
+    FIRST_WEIGHTS[recipe.first_weights](network)
+    branches = []
+    network.drift[-1].layers.register_forward_hook(lambda *called: branches.append(called[-1].abs().mean()))
+    start, _ = network.encode(torch.rand(4, 1, 28, 28))
+    network.drift(0.0, start)
+    assert branches[0] < start.abs().mean() / 10
+
+
 def test_each_of_its_losses_reaches_only_its_own_optimiser(data):
     stage, _ = paper_stage(data, "mnist", classifier_batch=4)
     names, parameters = zip(*stage.network.named_parameters(), strict=True)
@@ -87,8 +131,8 @@ def test_each_of_its_losses_reaches_only_its_own_optimiser(data):
         }
 
 
-@pytest.mark.parametrize(("preset", "width"), [("quick", 4), ("full", 64), ("paper", 64)])
-def test_only_the_quick_preset_narrows_the_24_layer_networks(data, preset, width):
+@pytest.mark.parametrize(("preset", "width"), [("quick", 16), ("paper-short", 16), ("full", 64), ("paper", 64)])
+def test_only_the_short_presets_narrow_the_24_layer_networks(data, preset, width):
     assert make_recipe(preset, load_training_data(Source("mnist", data), print), {"arch": "basic24"}).width == width
 
 
@@ -121,3 +165,9 @@ def test_the_command_fills_its_cells_marks_the_rest_and_resumes(data, tmp_path, 
 
     assert main([*command, "--steps", "2"]) == 1
     assert "was begun with --steps 1, not 2" in capsys.readouterr().err
+
+
+def test_only_printing_leaves_the_budget_open(tmp_path, capsys):
+    assert main(["reproduce", "--out", str(tmp_path), "--datasets"]) == 0
+    assert "not run (99.5)" in capsys.readouterr().out
+    assert not list(tmp_path.iterdir())

@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -152,13 +153,33 @@ def test_a_full_disk_keeps_the_last_good_state(train, out, monkeypatch, unbroken
     assert_same(train(out), unbroken)
 
 
-def test_running_out_of_memory_says_what_to_lower(train, out, during):
+@pytest.mark.parametrize(
+    "error", [torch.OutOfMemoryError(), RuntimeError("MPS backend out of memory (MPS allocated: 8.10 GiB)")]
+)
+@pytest.mark.parametrize(
+    ("stage", "lowered"),
+    [("convcnp", {"convcnp_batch": 8}), ("classifier", {"classifier_batch": 8, "outlier_pool": 9})],
+)
+def test_after_running_out_of_memory_the_advice_works(train, out, during, error, stage, lowered):
     def run_out(_):
-        raise torch.OutOfMemoryError
+        raise error
 
-    during("convcnp", 1, run_out)
-    with pytest.raises(TrainingError, match="lower --convcnp-batch"):
+    during(stage, 4, run_out)
+    with pytest.raises(TrainingError, match="ran out of memory") as stop:
         train(out)
+    assert re.findall(r" --([\w-]+)", str(stop.value)) == [name.replace("_", "-") for name in lowered]
+    said = []
+    card = train(out, say=said.append, **lowered).card
+    assert any(line.startswith("Resuming") and line.endswith("at step 3") for line in said)
+    assert f"Its {stage}_batch was {TINY[f'{stage}_batch']} up to step 3." in card.training
+
+
+def test_a_finished_stage_keeps_its_batch(train, out, during):
+    during("classifier", 2, press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt):
+        train(out)
+    with pytest.raises(InputError, match="has --convcnp-batch 16, not 8"):
+        train(out, convcnp_batch=8)
 
 
 def test_a_checkpoint_is_replaced_only_when_asked_and_only_by_a_whole_one(train, out, during, unbroken):

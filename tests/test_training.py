@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 
 import ressdenet
@@ -12,11 +13,13 @@ from ressdenet.checkpoint import weights_hash
 from ressdenet.cli import main
 from ressdenet.datasets import load_dataset
 from ressdenet.evaluation.answers import answer_all
+from ressdenet.prediction import NOTABLE_NATS
 from ressdenet.settings import Settings
 from ressdenet.training.data import Source, load_training_data
 from ressdenet.training.from_scratch import first_card
 from ressdenet.training.presets import make_recipe
 from ressdenet.training.run import train
+from ressdenet.uncertainty import mutual_information
 from tests.shapes import CLASSES, TINY, as_options
 
 pytestmark = pytest.mark.slow
@@ -45,9 +48,25 @@ def test_a_small_run_learns_to_repair_and_to_classify(trained, shapes, capsys):
 def test_it_learns_what_is_unfamiliar(trained, shapes):
     model, test = ressdenet.load(trained), load_dataset(shapes, "shapes", "test")
     grain = np.random.default_rng(0).integers(0, 256, (16, 16, 1), np.uint8)
-    assert model.predict(grain).verdict == "unfamiliar"
+    stranger, ring = model.predict(grain), model.predict(test.images[-1], 0.3)
+    assert (stranger.verdict, stranger.epistemic > NOTABLE_NATS > ring.epistemic) == ("unfamiliar", True)
     assert answer_all(model, test.images, Settings(trajectories=2)).samples.strangeness.mean() < 0.2
-    assert model.predict(test.images[-1], 0.3).label == "ring"
+    assert ring.label == "ring"
+
+
+def test_training_is_what_makes_a_strangers_trajectories_disagree(trained, shapes, tmp_path):
+    """Both runs get the same noise, so only the reward for disagreement tells them apart."""
+    options = {"convcnp": trained, "classifier_steps": 200, "scatter": 0, **TINY}
+    grain = torch.rand(32, 1, 16, 16, generator=torch.Generator().manual_seed(0))
+
+    @torch.no_grad()
+    def disagreement(model):
+        start, _ = (network := model.classifier).encode(grain)
+        *_, ends = network.solve(start, torch.ones(32), 16, model.generator(0))
+        return mutual_information(network.head(ends).view(32, 16, -1).softmax(-1)).mean()
+
+    unrewarded = disagreement(train(Source("shapes", shapes), tmp_path / "m", **options))
+    assert disagreement(ressdenet.load(trained)) > max(1.5 * unrewarded, NOTABLE_NATS)
 
 
 def test_the_checkpoint_keeps_its_settings_but_no_picture_or_path(trained, shapes):

@@ -41,7 +41,10 @@ def rival_entry(scene: Scene, number: int) -> dict[str, Any]:
     rival = rivals(scene)[number]
     offer = _method(rival) if isinstance(rival, Path) else scene.catalogue.offer(rival)
     samples = offer.model.classifier.distinct_samples or min(scene.view.trajectories, MOST_SAMPLES)
-    return _entry(offer, scene.predict(offer.model, trajectories=samples), scene.t)
+    entry = _entry(offer, scene.predict(offer.model, trajectories=samples), scene.t)
+    if isinstance(rival, Path) and offer.model.card.architecture == "compact":
+        entry["title"] = scene.t("Compact, at the rivals’ budget")
+    return entry
 
 
 def _left_out(scene: Scene) -> str:

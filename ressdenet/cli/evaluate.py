@@ -46,9 +46,11 @@ def run(arguments: argparse.Namespace) -> int:
     )
     if arguments.limit is not None and arguments.limit < 1:
         raise InputError(f"The limit must be at least 1, not {arguments.limit}.")
-    device = pick_device(arguments.device)
+    device = pick_device(arguments.device, say)
     model = load(arguments.model, device)
     sidecar = read_sidecar(checkpoint_path(arguments.model), model.card, weights_hash(model))
+    if arguments.out:
+        make_folder(arguments.out)
     available = sets.Sets(model.card, arguments.data, arguments.limit, say, sidecar)
     name, test = (
         available.own_pictures(arguments.pictures, arguments.splits)
@@ -56,8 +58,6 @@ def run(arguments: argparse.Namespace) -> int:
         else available.test_set(arguments.dataset)
     )
     outliers = available.outliers(arguments.outliers, besides=name)
-    if arguments.out:
-        make_folder(arguments.out)
 
     say(f"Evaluating on {describe_device(device)}.")
     scorecard = {"dataset": name, **evaluate(model, test, outliers, plan)}

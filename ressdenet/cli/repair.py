@@ -14,7 +14,7 @@ from ..files import write_whole
 from ..repairing import repair
 from ..views.export import kind_of
 from ..views.painting import as_image, deviation_image
-from .common import add_device_argument, check_replaceable
+from .common import add_device_argument, check_replaceable, say
 
 KINDS = ("png", "jpg", "jpeg", "webp", "tif", "tiff", "bmp")
 SAVING: dict[str, dict[str, Any]] = {"JPEG": {"quality": 95}, "WEBP": {"quality": 95}, "PNG": {"compress_level": 3}}
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         check_replaceable(path, arguments.overwrite)
     if not os.access(out.parent, os.W_OK):
         raise InputError(f"{out} cannot be written: there is no such folder, or it is read-only.")
-    repaired = repair(arguments.file, arguments.mask, arguments.known_noise, str(pick_device(arguments.device)))
+    repaired = repair(arguments.file, arguments.mask, arguments.known_noise, str(pick_device(arguments.device, say)))
     if not repaired.std.any():
         raise InputError(f"{arguments.file} has no transparent pixel, so add --mask or --known-noise.")
     for path, picture in ((out, as_image(repaired.image)), (beside, deviation_image(repaired.std))):

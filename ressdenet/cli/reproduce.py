@@ -22,10 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_device_argument(parser)
 
     add = parser.add_argument_group("budget", "The same for every method, and kept in the folder.").add_argument
-    add("--preset", choices=PAPER_PRESETS, help="the published recipe, or the same with AdamW for short runs (paper)")
+    add("--preset", choices=PAPER_PRESETS, help="the published recipe; with AdamW; or also narrow, for a CPU (paper)")
     add("--steps", type=int, metavar="N", help="training steps of 128 images (the published 40 or 60 passes)")
-    add("--width", type=int, metavar="N", help="channels of the 24-layer networks' first blocks (64)")
-    add("--state", type=int, metavar="N", help="channels of every stem, state and baseline (64)")
+    add("--width", type=int, metavar="N", help="channels of the 24-layer networks' first blocks (the preset's)")
+    add("--state", type=int, metavar="N", help="channels of every stem, state and baseline (the preset's)")
     add("--limit", type=int, metavar="N", help="test images of each set (all)")
     add("--seed", type=int, metavar="N", help="fixes the first weights and every draw in training (0)")
 
@@ -39,5 +39,6 @@ def run(arguments: argparse.Namespace) -> int:
     runs = [each for each in reproduction.RUNS if each.dataset in arguments.datasets and each.arch in arguments.methods]
     reproduction.reproduce(runs, budget, arguments.data, folder, arguments.device, say)
     print(text := comparison.as_markdown(reproduction.finished(folder), budget))
-    write_whole(folder / "tables.md", f"{text}\n".encode())
+    if (folder / reproduction.BUDGET_FILE).exists():
+        write_whole(folder / "tables.md", f"{text}\n".encode())
     return 0

@@ -1,12 +1,10 @@
 """Data sets as NAME_train.npz and NAME_test.npz, downloaded into that form when asked."""
 
 import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
+from .download import download_known_set
 from .known import KNOWN_SETS
 
 Split = Literal["train", "test"]
@@ -76,8 +75,8 @@ def _arrays(file: Any, path: Path, split: Split) -> tuple[NDArray[Any], NDArray[
 
 def load_dataset(folder: str | os.PathLike[str], name: str, split: Split, download: bool = False) -> Dataset:
     path = dataset_path(folder, name, split)
-    if download and not path.exists():
-        _download(path, name, split)
+    if download and not path.exists() and not name.endswith(".npz"):
+        download_known_set(path.parent, name, split)
     try:
         with np.load(path) as file:
             (images, labels), classes = _arrays(file, path, split), file.get("classes")
@@ -128,29 +127,3 @@ def _class_names(stored: NDArray[Any] | None, name: str, path: Path) -> tuple[st
     if stored.ndim != 1 or stored.dtype.kind != "U" or len(set(stored)) < len(stored):
         raise InputError(f"The `classes` in {path} must be a list of different names.")
     return tuple(stored.tolist())
-
-
-def _download(path: Path, name: str, split: Split) -> None:
-    if name not in KNOWN_SETS:
-        raise InputError(f"There is no data set at {path}, and only {', '.join(KNOWN_SETS)} can be downloaded.")
-    from torchvision import datasets  # not at the top: it takes seconds to import
-
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            if name == "svhn":
-                source = datasets.SVHN(scratch, split, download=True)
-                images, labels = source.data.transpose(0, 2, 3, 1), source.labels
-            else:
-                source = (datasets.MNIST if name == "mnist" else datasets.CIFAR10)(
-                    scratch, split == "train", download=True
-                )
-                images, labels = np.asarray(source.data), source.targets
-            whole = Path(scratch) / path.name
-            np.savez(whole, images=images.reshape(*images.shape[:3], -1), labels=np.asarray(labels).astype(np.uint8))
-            whole.replace(path)
-    except (OSError, RuntimeError, HTTPException) as error:
-        cause = " ".join(str(error).split())
-        raise InputError(
-            f"{path} could not be downloaded ({cause}): check the connection, or copy it there."
-        ) from error

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from ..checkpoint import weights_hash
 from ..datasets import Dataset
 from ..model import Model, Repairer
+from ..prediction import NOTABLE_NATS
 from ..settings import Settings, checked_integer
 from ..uncertainty import CONFIDENT, UNFAMILIAR
 from .answers import MISSING_RATES, NOISE_LEVELS, PAPER_TRAJECTORIES, Answers, answer_all
@@ -107,7 +108,10 @@ def _quality(answers: Answers, labels: Tensor) -> dict[str, float]:
 
 def _verdict_shares(answers: Answers) -> dict[str, float]:
     verdicts = {"confident": CONFIDENT, "unfamiliar": UNFAMILIAR}
-    return {name: 100 * float((answers.verdicts == verdict).float().mean()) for name, verdict in verdicts.items()}
+    unfamiliar, split = answers.verdicts == UNFAMILIAR, answers.epistemic > NOTABLE_NATS
+    among = {name: answers.verdicts == verdict for name, verdict in verdicts.items()}
+    among |= {"split_when_unfamiliar": split[unfamiliar], "split_otherwise": split[~unfamiliar]}
+    return {name: 100 * float(are.float().mean()) for name, are in among.items()}
 
 
 def _outlier_row(name: str, familiar: list[Answers], strange: list[Answers]) -> dict[str, Any]:

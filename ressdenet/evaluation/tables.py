@@ -12,6 +12,8 @@ QUALITY = {
     "confident": 'Said "confident"',
     "right_when_confident": 'Right when "confident"',
     "unfamiliar": 'Said "unfamiliar"',
+    "split_when_unfamiliar": 'Split when "unfamiliar"',
+    "split_otherwise": "Split otherwise",
     "psnr": "Repair PSNR, dB",
     "coverage": "95% interval covers",
 }
@@ -69,7 +71,7 @@ def _detection_table(outliers: list[dict[str, Any]]) -> str:
 
 
 def _verdict_table(outliers: list[dict[str, Any]]) -> str:
-    verdicts = ("unfamiliar", "confident")
+    verdicts = ("unfamiliar", "confident", "split_when_unfamiliar", "split_otherwise")
     rows = [[row["name"], f"{row['images']:,}", *(_cell(row[name]) for name in verdicts)] for row in outliers]
     return markdown_table([["Outliers", "Images", *(QUALITY[name] for name in verdicts)], *rows])
 

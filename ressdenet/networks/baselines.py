@@ -89,16 +89,19 @@ class Langevin(Ensemble):
 class MCDropout(Baseline):
     """Dropout before the last layer, left on afterwards (Gal and Ghahramani, 2016)."""
 
-    def __init__(self, channels: int, classes: int, state: int = 64, dropout: float = 0.1) -> None:
+    def __init__(
+        self, channels: int, classes: int, state: int = 64, dropout: float = 0.1, in_testing: bool = True
+    ) -> None:
         super().__init__()
-        self.network, self.dropout = ResNet(channels, classes, state), dropout
+        self.network, self.dropout, self.in_testing = ResNet(channels, classes, state), dropout, in_testing
 
     def sample(self, images: Tensor, samples: int, generator: torch.Generator | None) -> Tensor:
         head = self.network.head
         features = head.features(self.network.body(images))[:, None]
         # Not F.dropout, which draws from the global random state.
         draws = torch.rand(len(images), samples, features.shape[2], generator=generator, device=images.device)
-        return head.linear(features * (draws >= self.dropout) / (1 - self.dropout)).float()
+        dropout = self.dropout if self.training or self.in_testing else 0
+        return head.linear(features * (draws >= dropout) / (1 - dropout)).float()
 
 
 class PriorNetwork(Baseline):

@@ -73,7 +73,7 @@ class Diffusion(nn.Module):
 
 
 class CompactResSDENet(SDEClassifier):
-    """dx = drift(t, x) dt + sigma dW on t in [0, 1]. Sigma spans `sigmas` geometrically as g runs from 0 to 1."""
+    """dx = drift(t, x) dt + sigma dW on t in [0, 1]. Sigma spans `sigmas` geometrically as the noise level rises."""
 
     def __init__(
         self,
@@ -103,5 +103,5 @@ class CompactResSDENet(SDEClassifier):
         start = self.encoder(((images - 0.5) * 4).contiguous(memory_format=torch.channels_last)).float()
         return start, self.diffusion(start)
 
-    def sigma(self, strangeness: Tensor) -> Tensor:
-        return geometric_sigma(self.sigmas, strangeness)
+    def sigma(self, level: Tensor) -> Tensor:
+        return geometric_sigma(self.sigmas, level)

@@ -6,10 +6,10 @@ from functools import partial
 
 from torch import Tensor, nn
 
-from .layers import ConcatConv, Head, Stem, norm, norm_relu
+from .layers import USUAL_GROUP_SIZE, ConcatConv, Head, Stem, norm, norm_groups, norm_relu
 from .sde import SDEClassifier
 
-WIDENINGS = (1, 2, 4, 8, 16)
+WIDTHS = 5  # that the blocks of a 24-layer network take, one after the other
 
 
 class Timed(nn.ModuleList):
@@ -69,26 +69,33 @@ class PaperSDE(SDEClassifier):
         state: int = 64,
         sigmas: Sequence[float] = (1, 50),
         steps: int = 6,
+        widening: int = 2,
+        group_size: int = USUAL_GROUP_SIZE,
     ) -> None:
         super().__init__()
         self.sigmas, self.steps, self.duration = sigmas, steps, float(steps)
-        self.stem, self.drift, self.diffusion = self.parts(channels, width, state)
+        self.stem, self.drift, self.diffusion = self.parts(
+            channels, [width * widening**n for n in range(WIDTHS)], state
+        )
         self.head = Head(state, classes)
+        for layer in self.modules():
+            if isinstance(layer, nn.GroupNorm):
+                layer.num_groups = norm_groups(layer.num_channels, group_size)
 
     @abstractmethod
-    def parts(self, channels: int, width: int, state: int) -> tuple[Stem, Timed, Diffusion]: ...
+    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Timed, Diffusion]: ...
 
     def encode(self, images: Tensor) -> tuple[Tensor, Tensor]:
         start = self.stem(images)
         # PyTorch 2.11 crashes on the CPU if a channels-last GroupNorm's input wants no gradient while its weights do.
         return start, self.diffusion(start.detach().requires_grad_(self.training))
 
-    def sigma(self, strangeness: Tensor) -> Tensor:
-        return self.sigmas[0 if self.training else 1] * strangeness
+    def sigma(self, level: Tensor) -> Tensor:
+        return self.sigmas[0 if self.training else 1] * level
 
 
 class SDENet(PaperSDE):
-    def parts(self, channels: int, width: int, state: int) -> tuple[Stem, Timed, Diffusion]:
+    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Timed, Diffusion]:
         def convolutions(count: int) -> list[nn.Module]:
             return [layer for _ in range(count) for layer in (norm_relu(state), ConcatConv(state, state))]
 
@@ -99,8 +106,8 @@ class SDENet(PaperSDE):
 class Basic24(PaperSDE):
     blocks = staticmethod(basic_blocks)
 
-    def parts(self, channels: int, width: int, state: int) -> tuple[Stem, Timed, Diffusion]:
-        f, g = (Timed(block for by in WIDENINGS for block in self.blocks(state, by * width)) for _ in range(2))
+    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Timed, Diffusion]:
+        f, g = (Timed(block for width in widths for block in self.blocks(state, width)) for _ in range(2))
         return Stem(channels, state, activated=True), f, Diffusion(g, Head(state, 1, activated=False))
 
 

@@ -6,11 +6,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..settings import Solver
+from ..card import NoiseRule
 from .encoders import EncoderName, load_encoder
 from .sde import SDEClassifier, geometric_sigma
 
-NOISE_STEEPNESS = 20  # how sharply the noise rises where the strangeness crosses its threshold
+# Its g already weighs a weak best class, and its linear head keeps the mean answer under any noise.
+PRETRAINED_RULE = NoiseRule(weak_class_weight=0.0, usual_logit=0.0, split_level=1.0)
 
 
 class VectorDrift(nn.Module):
@@ -88,13 +89,8 @@ class PretrainedResSDENet(SDEClassifier):
     def start(self, features: Tensor) -> Tensor:
         return _normalised(self.lift(features * features.shape[1] ** 0.5))[..., None, None]
 
-    def sigma(self, strangeness: Tensor) -> Tensor:
-        return geometric_sigma(self.sigmas, strangeness)
-
-    def noise_level(self, g_logit: Tensor, solver: Solver) -> Tensor:
-        """A half at the verdict's own threshold, so that the trajectories split where the verdict turns."""
-        threshold = g_logit.new_tensor(solver.unfamiliar_above or 0.5).logit(1e-6)
-        return (NOISE_STEEPNESS * (g_logit - threshold)).sigmoid()
+    def sigma(self, level: Tensor) -> Tensor:
+        return geometric_sigma(self.sigmas, level)
 
 
 def _normalised(x: Tensor) -> Tensor:

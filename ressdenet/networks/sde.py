@@ -6,9 +6,13 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor, nn
 
+from ..card import NoiseRule
 from ..settings import AS_TRAINED, Solver
 from .classifier import Classifier, Samples
 from .solver import euler_maruyama
+
+MOST_FAMILIAR_LEVEL = 0.2  # of noise, which leaves the trajectories in agreement
+LOGITS_TO_MOST_NOISE = 10  # past the threshold
 
 
 def as_one_batch(states: Tensor) -> Tensor:
@@ -20,6 +24,17 @@ def geometric_sigma(sigmas: Sequence[float], level: Tensor) -> Tensor:
     """From the first of `sigmas` to the second, as `level` runs from 0 to 1."""
     low, high = sigmas
     return low ** (1 - level) * high**level
+
+
+def noise_level(strangeness_logit: Tensor, solver: Solver) -> Tensor:
+    """From 0 to 1. Under a noise rule it jumps where the verdict turns, so the trajectories split just there."""
+    strangeness = strangeness_logit.sigmoid()
+    if solver.noise_rule is None:
+        return strangeness
+    threshold = strangeness.new_tensor(solver.unfamiliar_above)
+    excess = strangeness_logit - threshold.logit(1e-6)
+    if_unfamiliar = (excess / LOGITS_TO_MOST_NOISE).clamp(solver.noise_rule.split_level, 1)
+    return torch.where(strangeness > threshold, if_unfamiliar, MOST_FAMILIAR_LEVEL * strangeness)
 
 
 class SDEClassifier(Classifier):
@@ -35,18 +50,18 @@ class SDEClassifier(Classifier):
         """The state at t = 0, and the logit of g."""
 
     @abstractmethod
-    def sigma(self, strangeness: Tensor) -> Tensor: ...
+    def sigma(self, level: Tensor) -> Tensor: ...
 
     def solve(
         self,
         start: Tensor,
-        strangeness: Tensor,
+        level: Tensor,
         samples: int,
         generator: torch.Generator | None,
         solver: Solver = AS_TRAINED,
     ) -> Iterator[Tensor]:
-        """The states after each step, (N * samples, C, H, W)."""
-        sigma = solver.diffusion * self.sigma(strangeness.detach()).view(-1, 1, 1, 1, 1)
+        """The states after each step, (N * samples, C, H, W). `level` is each image's noise level, from 0 to 1."""
+        sigma = solver.diffusion * self.sigma(level.detach()).view(-1, 1, 1, 1, 1)
 
         # Drawn trajectory by trajectory, so that asking for more keeps the earlier ones; channels last, like the state.
         count, channels, height, width = start.shape
@@ -57,9 +72,10 @@ class SDEClassifier(Classifier):
     def _drift_of_all(self, t: float, states: Tensor) -> Tensor:
         return self.drift(t, as_one_batch(states)).view(states.shape)
 
-    def noise_level(self, g_logit: Tensor, solver: Solver) -> Tensor:
-        """What `sigma` is given."""
-        return g_logit.sigmoid()
+    def strangeness_logit(self, start: Tensor, g_logit: Tensor, rule: NoiseRule | None) -> Tensor:
+        if rule is None:
+            return g_logit
+        return g_logit + rule.weak_class_weight * (rule.usual_logit - self.head(start).amax(1))
 
     def forward(self, images: Tensor, samples: int, generator: torch.Generator, solver: Solver = AS_TRAINED) -> Samples:
         return self.sample_from(*self.encode(images), samples, generator, solver)
@@ -67,7 +83,8 @@ class SDEClassifier(Classifier):
     def sample_from(
         self, start: Tensor, g_logit: Tensor, samples: int, generator: torch.Generator | None, solver: Solver
     ) -> Samples:
+        logit = self.strangeness_logit(start, g_logit, solver.noise_rule)
         logits = [self.head(start)[:, None].expand(-1, samples, -1)]
-        for states in self.solve(start, self.noise_level(g_logit, solver), samples, generator, solver):
+        for states in self.solve(start, noise_level(logit, solver), samples, generator, solver):
             logits.append(self.head(states).unflatten(0, (-1, samples)))
-        return Samples(torch.stack(logits, 2), g_logit.sigmoid())
+        return Samples(torch.stack(logits, 2), logit.sigmoid())

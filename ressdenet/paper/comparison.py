@@ -18,9 +18,10 @@ BLOCKS = {"basic24": "Residual, basic", "bottleneck24": "Residual, bottleneck", 
 def as_markdown(scorecards: Scorecards, budget: Budget) -> str:
     steps = f"{budget.steps:,} steps of 128 images" if budget.steps else "the published number of passes"
     images = f"the first {budget.limit:,}" if budget.limit else "all the"
+    sizes = "".join(f" --{name} {size}" for name in ("width", "state") if (size := getattr(budget, name)))
     parts = [
-        f"Each method trained once (seed {budget.seed}) for {steps}, with `--preset {budget.preset} "
-        f"--width {budget.width} --state {budget.state}`, and was scored on {images} test images. "
+        f"Each method trained once (seed {budget.seed}) for {steps}, with `--preset {budget.preset}{sizes}`, "
+        f"and was scored on {images} test images. "
         "Percentages; the paper's are in brackets."
     ]
     for dataset, outliers in OUTLIERS.items():

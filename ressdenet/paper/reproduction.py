@@ -20,6 +20,7 @@ from ..training.recipe import MAX_STEPS, option_for
 from ..training.run import train
 from . import published
 
+BUDGET_FILE = "budget.json"
 UNDER_DAMAGE = ("basic24", "sde-net")
 CALIBRATION_IMAGES = 500  # the tables use no verdict
 
@@ -47,8 +48,8 @@ class Budget:
 
     preset: str = "paper"
     steps: int | None = None  # of 128 images; None for the published number of passes
-    width: int = 64
-    state: int = 64
+    width: int | None = None  # None for the preset's
+    state: int | None = None
     limit: int | None = None  # test images of each set
     seed: int = 0
 
@@ -60,18 +61,16 @@ class Budget:
 
     @property
     def recipe(self) -> dict[str, Any]:
-        sizes = {"width": self.width, "state": self.state, **({"classifier_steps": self.steps} if self.steps else {})}
-        return sizes | {"seed": self.seed, "calibration_images": CALIBRATION_IMAGES}
+        sizes = {"width": self.width, "state": self.state, "classifier_steps": self.steps}
+        given = {name: size for name, size in sizes.items() if size is not None}
+        return given | {"seed": self.seed, "calibration_images": CALIBRATION_IMAGES}
 
 
 def settle_budget(folder: Path, asked: dict[str, Any]) -> Budget:
-    """A folder keeps its first budget, so that its tables never mix two."""
-    path = folder / "budget.json"
+    """A folder keeps the budget of its first run, so that its tables never mix two."""
+    path = folder / BUDGET_FILE
     if not path.exists():
-        budget = Budget(**asked)
-        make_folder(folder)
-        write_whole(path, json.dumps(asdict(budget)).encode())
-        return budget
+        return Budget(**asked)
     try:
         budget = Budget(**json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError) as error:
@@ -88,6 +87,9 @@ def finished(folder: Path) -> dict[Run, Scorecard]:
 
 
 def reproduce(runs: Sequence[Run], budget: Budget, data: Path, folder: Path, device: str | None, say: Say) -> None:
+    if runs:
+        make_folder(folder)
+        write_whole(folder / BUDGET_FILE, json.dumps(asdict(budget)).encode())
     for number, run in enumerate(runs, 1):
         checkpoint, scores = run.file(folder, ".safetensors"), run.file(folder, "-scores.json")
         if scores.exists():
@@ -101,7 +103,7 @@ def reproduce(runs: Sequence[Run], budget: Budget, data: Path, folder: Path, dev
                 "arch": run.arch,
             }
             train(Source(run.dataset, data), checkpoint, device=device, say=say, **options | budget.recipe)
-        model = load(checkpoint, pick_device(device))
+        model = load(checkpoint, pick_device(device, say))
         sets, damaged = Sets(model.card, data, budget.limit, say), run.arch in UNDER_DAMAGE
         outliers = sets.outliers([published.OUTLIERS[run.dataset]] if run.dataset in published.OUTLIERS else [], "")
         plan = Plan(published.MISSING_RATES if damaged else (), (), seeds=1, biharmonic=damaged)

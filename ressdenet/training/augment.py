@@ -22,7 +22,7 @@ def move(x: Tensor, shift: int, warp_share: float, flip: bool, padding: str) -> 
     grid = torch.stack([u + du, v + dv], -1)[:, 0]
     if padding == "border":  # by clamping, because MPS has no such mode
         grid = grid.clamp(-1, 1)
-    return F.grid_sample(x, grid, padding_mode="reflection", align_corners=False)
+    return F.grid_sample(x, grid, padding_mode="zeros" if padding == "zeros" else "reflection", align_corners=False)
 
 
 def vary_ink(x: Tensor) -> Tensor:

@@ -50,7 +50,8 @@ class ClassifierBatches:
             if self.pool is None:
                 images = augmented(images, recipe)
                 copies = images[: self.outliers]
-                images = torch.cat([images, copies + recipe.outlier_noise * torch.randn_like(copies)])
+                noise = torch.randn_like(copies[:, :1] if recipe.grey_noise else copies)
+                images = torch.cat([images, copies + recipe.outlier_noise * noise])
             else:
                 images = augmented(torch.cat([images, _some(self.pool, self.outliers)]), recipe)
             if not recipe.repaired:

@@ -1,5 +1,6 @@
 """How a device runs a training step: its precision, compilation and CUDA graphs."""
 
+import gc
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +9,8 @@ from typing import ParamSpec, TypeVar
 import torch
 from torch import Tensor
 
-from ..devices import describe_device, pick_device
-from ..errors import InputError, Say
+from ..devices import describe_device, is_out_of_memory, pick_device
+from ..errors import InputError, Say, TrainingError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -62,10 +63,22 @@ class GraphedStep:
             torch.cuda.synchronize()
             return self.result
         if self.calls == EAGER_STEPS + 1:
-            with torch.cuda.graph(self.graph):  # records the work without doing it
-                self.result = self.step()
+            self._record()
         self.graph.replay()
         return self.result
+
+    def _record(self) -> None:
+        gc.collect()  # an earlier stage's graph that is freed during the recording would spoil it
+        try:
+            with torch.cuda.graph(self.graph):  # records the work without doing it
+                self.result = self.step()
+        except RuntimeError as error:
+            if is_out_of_memory(error):
+                raise
+            raise TrainingError(
+                f"A step could not be recorded as a CUDA graph ({textwrap.shorten(str(error), 160)}): "
+                "run the command again with --no-graphs."
+            ) from error
 
 
 @dataclass(frozen=True)

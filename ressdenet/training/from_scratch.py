@@ -1,6 +1,6 @@
 """A run that trains its own networks: the ConvCNP, then the classifier, then the calibration. It can resume."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -9,23 +9,25 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from ..calibration import fit_calibration, samples_by_rate
+from ..calibration import calibrate_and_sample
 from ..card import Card
 from ..checkpoint import as_stored, from_stored, model_name, weights_hash
 from ..datasets import Dataset
 from ..datasets.folders import Pictures
+from ..devices import is_out_of_memory
 from ..errors import Say, TrainingError, WriteError
 from ..evaluation.answers import MISSING_RATES
 from ..model import Model
 from .batches import DeviceData
 from .data import TrainingData, examples
 from .engine import Engine, Hardware, make_engine
+from .first_weights import FIRST_WEIGHTS
 from .further import move_back
 from .loop import fit, seed_for
 from .methods import METHODS
 from .outcome import Outcome
-from .progress import Progress
-from .recipe import Recipe
+from .progress import MEMORY_SETTINGS, Progress
+from .recipe import Recipe, option_for
 from .stages import STAGES, TITLES, loss_parts
 
 
@@ -52,6 +54,7 @@ def trained_from_scratch(
 
     seed_for(recipe.seed, "weights")
     model = Model(first_card(model_name(out), preset, data, recipe))
+    FIRST_WEIGHTS[recipe.first_weights](model.classifier)
     if donor:
         model.convcnp.load_state_dict(donor.convcnp.state_dict())
     if start:
@@ -64,8 +67,9 @@ def trained_from_scratch(
         progress.resume()
         say("Resuming: " + ", ".join(f"{TITLES[s]} at step {progress.steps_done(s):,}" for s in progress.losses))
 
-    with _explaining_stops(progress):
-        _fit_networks(model, ["classifier"] if donor else list(STAGES), data, recipe, engine, progress, save_every)
+    stages = ["classifier"] if donor else list(STAGES)
+    with _explaining_stops(progress, lambda: _how_to_use_less(stages, preset, recipe, progress)):
+        _fit_networks(model, stages, data, recipe, engine, progress, save_every)
         if start:
             move_back(model.classifier, start.classifier, recipe.start_share)
         earlier = f"{start.card.training} Then it was trained further. " if start else ""
@@ -114,10 +118,9 @@ def _fit_networks(
 
 def _calibrate(model: Model, held_out: Dataset, recipe: Recipe) -> dict[float, Tensor]:
     """Sets the model's calibration, and returns the held-out probabilities by missing rate."""
-    with tqdm(total=len(MISSING_RATES) * len(held_out), desc="Calibrating", leave=False, disable=None) as bar:
-        by_rate = samples_by_rate(model, held_out, recipe.seed, bar.update)
     aims = (recipe.false_alarms, recipe.confident_share, recipe.lowest_threshold)
-    fitted = fit_calibration(by_rate, torch.from_numpy(held_out.labels), *aims, recipe.seed, recipe.temperature)
+    with tqdm(total=len(MISSING_RATES) * len(held_out), desc="Calibrating", leave=False, disable=None) as bar:
+        fitted, by_rate = calibrate_and_sample(model, held_out, *aims, recipe.seed, recipe.temperature, bar.update)
     model.card = replace(model.card, calibration=fitted)
     return {
         rate: samples.probabilities(temperature).mean(1)
@@ -126,7 +129,7 @@ def _calibrate(model: Model, held_out: Dataset, recipe: Recipe) -> dict[float, T
 
 
 @contextmanager
-def _explaining_stops(progress: Progress) -> Iterator[None]:
+def _explaining_stops(progress: Progress, use_less: Callable[[], str]) -> Iterator[None]:
     def state() -> str:
         kept = f"The last saved state is kept in {progress.path}, and the same command resumes from it."
         return kept if progress.losses else "Nothing had been saved yet."
@@ -137,11 +140,21 @@ def _explaining_stops(progress: Progress) -> Iterator[None]:
         raise KeyboardInterrupt(f"Stopped. {state()}") from None
     except WriteError as error:
         raise TrainingError(f"{error} {state()}") from error
-    except torch.OutOfMemoryError as error:
-        raise TrainingError(
-            "The GPU ran out of memory: close other programs that use it, or lower --convcnp-batch, "
-            f"--classifier-batch or --outlier-pool. {state()}"
-        ) from error
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        kept = f" The last saved state is kept in {progress.path}, and the run resumes from it." * bool(progress.losses)
+        raise TrainingError(f"The device ran out of memory: close other programs, or {use_less()}.{kept}") from error
+
+
+def _how_to_use_less(stages: list[str], preset: str, recipe: Recipe, progress: Progress) -> str:
+    """Only what a resumed run accepts."""
+    for stage in stages:
+        if progress.steps_done(stage) < getattr(recipe, f"{stage}_steps"):
+            return "lower " + " or ".join(
+                f"{option_for(name)} (now {getattr(recipe, name)})" for name in MEMORY_SETTINGS[stage]
+            )
+    return f"calibrate with --device cpu --preset {preset}"
 
 
 def _describe_data(data: TrainingData, recipe: Recipe) -> str:

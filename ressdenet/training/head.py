@@ -26,8 +26,8 @@ class SDEHead(SDEClassifier):
         start = self.lift(features if features.ndim == 4 else features[..., None, None])
         return start, self.diffusion(start)
 
-    def sigma(self, strangeness: Tensor) -> Tensor:
-        return geometric_sigma(Recipe.sigmas, strangeness)
+    def sigma(self, level: Tensor) -> Tensor:
+        return geometric_sigma(Recipe.sigmas, level)
 
     def forward(
         self,

@@ -1,7 +1,7 @@
 """For each architecture: which settings build it, and what it is asked to minimise."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -116,12 +116,14 @@ _STATE = {"state": "state"}
 _SDE = {"width": "width", **_STATE, "sigmas": "sigmas", "steps": "solver_steps"}
 _SDE_PARTS = ("cross-entropy", "familiar or not")
 _PAPER_SDE = Method(_SDE | {"sigmas": "paper_sigmas"}, paper_sde_losses, _SDE_PARTS, outliers=True)
+_24_LAYERS = {**_PAPER_SDE.options, "widening": "widening", "group_size": "group_size"}
 METHODS = {
     "compact": Method(_SDE, compact_losses, (*_SDE_PARTS, "minus the scatter"), True, ("encode", "drift.velocity")),
-    **dict.fromkeys(("sde-net", "basic24", "bottleneck24", "plain24"), _PAPER_SDE),
+    "sde-net": _PAPER_SDE,
+    **dict.fromkeys(("basic24", "bottleneck24", "plain24"), replace(_PAPER_SDE, options=_24_LAYERS)),
     "threshold": Method(_STATE, one_sample_losses),
     "ensemble": Method(_STATE | {"members": "members"}, ensemble_losses, ("the members' cross-entropies",)),
-    "mc-dropout": Method(_STATE | {"dropout": "dropout"}, one_sample_losses),
+    "mc-dropout": Method(_STATE | {"dropout": "dropout", "in_testing": "dropout_in_testing"}, one_sample_losses),
     "prior-network": Method(
         _STATE, prior_network_losses, ("cross-entropy", "KL, real images", "KL, outliers"), outliers=True
     ),

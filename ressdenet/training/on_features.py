@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans, vq
 from torch import Tensor, nn
 
-from ..calibration import fit_calibration, fit_unfamiliar
+from ..calibration.thresholds import fit_calibration, fit_unfamiliar
 from ..card import Card
 from ..checkpoint import as_stored, from_stored
 from ..damage import damage
@@ -26,7 +26,7 @@ from ..model import Model
 from ..networks.classifier import Samples
 from ..networks.convcnp import ConvCNP
 from ..networks.encoders import Encoder, load_encoder, name_encoder
-from ..networks.pretrained import PretrainedResSDENet
+from ..networks.pretrained import PRETRAINED_RULE, PretrainedResSDENet
 from ..settings import Solver
 from .draws import as_floats
 from .optimisers import Rate
@@ -38,7 +38,7 @@ PICTURES_AT_ONCE = 8
 FEWEST_IN_A_CENTRE = 3  # pictures, so that no centre is one picture's features
 MOST_CENTRES, PICTURES_PER_CENTRE = 60, 5  # for each class
 DROPOUT = 0.5
-MOST_TRAINING_NOISE = 0.3  # as a noise level, where 0.5 is the verdict's threshold
+MOST_TRAINING_NOISE = 0.3  # as a noise level
 LOGIT_AT_THE_MEDIAN = -3.0  # of g, for undamaged pictures; it is 0 at their threshold
 WEAK_CLASS_WEIGHT = 0.75  # of g's second sign, beside the distance
 ENCODING_SHARE = 0.85  # of the time, for a progress bar
@@ -96,7 +96,8 @@ def fit_on_features(
 
     def samples_at(place: int) -> Samples:
         def sample(network: PretrainedResSDENet, rows: Tensor) -> Tensor:
-            start, solver = network.start(features[rows, place]), Solver(unfamiliar_above=(thresholds[place],))
+            start = network.start(features[rows, place])
+            solver = Solver(noise_rule=PRETRAINED_RULE, unfamiliar_above=(thresholds[place],))
             return network.sample_from(start, g_logits[rows, place], PAPER_TRAJECTORIES, generator, solver).logits[
                 :, :, -1:
             ]
@@ -111,7 +112,7 @@ def fit_on_features(
         architecture="pretrained",
         classifier_options=options | {"centres": len(last.diffusion.centres)},
         convcnp_options=donor.card.convcnp_options,
-        calibration=calibration,
+        calibration=replace(calibration, noise_rule=PRETRAINED_RULE),
     )
     model = from_stored(card, as_stored(nn.ModuleDict({"convcnp": donor.convcnp, "classifier": last})))
     pairs = zip(by_rate.items(), calibration.temperatures, strict=True)

@@ -11,6 +11,22 @@ from ..settings import checked_integer
 from .data import TrainingData
 from .recipe import GENERAL_OUTLIERS, MAX_STEPS, Recipe, option_for
 
+_PAPERS_DATA = {
+    "width": 64,
+    "classifier_batch": 128,
+    "repaired": False,
+    "shift": 0,
+    "warp_share": 0.0,
+    "flip": False,
+    "tone": "none",
+    "outlier_noise": 2.0,
+    "outlier_share": 1.0,
+    "scatter": 0.0,
+    "temperature": False,
+}
+# Squeezed into a few passes, SGD's rate falls before the networks have begun to learn.
+_ADAMW = {"classifier_rate": 6e-3, "classifier_decay": 0.01, "diffusion_rate": 0.0}
+
 PRESETS: dict[str, dict[str, Any]] = {
     "full": {},
     "quick": {
@@ -29,33 +45,19 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
     "further": {"classifier_steps": 2500, "classifier_batch": 96, "classifier_rate": 3e-4, "outlier_pool": 30_000},
     "paper": {
-        "width": 64,
-        "classifier_batch": 128,
+        **_PAPERS_DATA,
         "optimiser": "sgd",
         "schedule": "stepped",
         "classifier_rate": 0.1,
         "classifier_decay": 5e-4,
-        "repaired": False,
-        "shift": 0,
-        "warp_share": 0.0,
-        "flip": False,
-        "tone": "none",
-        "outlier_noise": 2.0,
-        "outlier_share": 1.0,
-        "scatter": 0.0,
-        "temperature": False,
+        "first_weights": "published",
+        "grey_noise": True,
+        "dropout_in_testing": False,
     },
+    "paper-adamw": {**_PAPERS_DATA, **_ADAMW},
+    "paper-short": {**_PAPERS_DATA, **_ADAMW, "state": 32},
 }
-
-# Squeezed into a few passes, SGD's rate falls before the networks have begun to learn.
-PRESETS["paper-adamw"] = PRESETS["paper"] | {
-    "optimiser": "adamw",
-    "schedule": "cosine",
-    "classifier_rate": 6e-3,
-    "classifier_decay": 0.01,
-    "diffusion_rate": 0.0,
-}
-PAPER_PRESETS = ("paper", "paper-adamw")
+PAPER_PRESETS = ("paper", "paper-adamw", "paper-short")
 
 # MNIST's settings serve all grey images and SVHN's all colour ones, because no others are published.
 PAPER_PASSES = {1: 40, 3: 60}
@@ -68,6 +70,8 @@ PAPER_BY_CHANNELS: dict[int, dict[str, Any]] = {
         "paper_sigmas": (1, 50),
     },
 }
+
+PAPER_CROPS_AND_FLIPS = {"shift": 4, "padding": "zeros", "flip": True}  # for CIFAR-10 alone
 
 # Under any preset, these keep to their own papers: no SGD, and no weight decay beside their priors or targets.
 _OWN_OPTIMISER = {"optimiser": "adamw", "schedule": "cosine", "classifier_rate": 4e-3, "classifier_decay": 0.0}
@@ -90,9 +94,22 @@ FOR_PRETRAINED: dict[str, Any] = {
 }
 PRETRAINED_PICTURES_PER_STEP = 5  # more pictures get more steps
 DEEP_ARCHITECTURES = ("basic24", "bottleneck24", "plain24")
-QUICK_DEEP_WIDTH = 4  # their blocks grow to 16 times this
+# No block is so narrow that it chokes the state, and a step costs a quarter of what --width 4 would.
+_NARROW = {"width": 16, "widening": 1, "group_size": 8, "solver_steps": 2, "outlier_share": 0.25}
+_SMALL_DRIFT = {"first_weights": "small-drift"}
+FOR_DEEP_BY_PRESET: dict[str, dict[str, Any]] = {
+    "full": {"width": Recipe.width, **_SMALL_DRIFT},
+    "quick": _NARROW | _SMALL_DRIFT,
+    "paper-adamw": _SMALL_DRIFT,
+    "paper-short": _NARROW | _SMALL_DRIFT,
+}
+# It sees the same real images as its rivals, but keeps its own outliers and losses.
+COMPACT_BESIDE_RIVALS = {
+    **{name: PRESETS["quick"][name] for name in ("width", "classifier_rate", "classifier_decay", "outlier_pool")},
+    **{name: getattr(Recipe, name) for name in ("outlier_noise", "outlier_share", "scatter", "temperature")},
+}
 
-_DIGITS = {"warp_share": 0.7, "false_alarms": 0.01, "confident_share": 0.955}
+_DIGITS = {"warp_share": 0.7, "false_alarms": 0.01, "confident_share": 0.955, "lowest_threshold": 0.5}
 _COLOUR_OUTLIERS = (*GENERAL_OUTLIERS, "leaves", "veiled")
 FOR_KNOWN_SETS: dict[str, dict[str, Any]] = {
     "mnist": {
@@ -168,10 +185,14 @@ def checked_recipe(preset: str, overrides: Mapping[str, Any], known_as: str = ""
         raise InputError(f"The preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
     if unknown := sorted(overrides.keys() - {entry.name for entry in fields(Recipe)}):
         raise InputError(f"There is no setting called {unknown[0]!r}.")
-    arch = str(overrides.get("arch"))
+    arch = str(overrides.get("arch", Recipe.arch))
     settings = FOR_KNOWN_SETS.get(known_as, {}) | PRESETS[preset] | FOR_ARCHITECTURES.get(arch, {})
     if arch in DEEP_ARCHITECTURES:
-        settings |= {"width": QUICK_DEEP_WIDTH if preset == "quick" else Recipe.width}
+        settings |= FOR_DEEP_BY_PRESET.get(preset, {})
+    if (preset, arch) == ("paper-short", "compact"):
+        settings |= COMPACT_BESIDE_RIVALS
+    if (preset, known_as) == ("paper", "cifar10"):
+        settings |= PAPER_CROPS_AND_FLIPS
     return Recipe(**settings | dict(overrides))
 
 

@@ -16,7 +16,9 @@ from ..files import make_folder, write_whole
 from .recipe import option_for
 
 LAYOUT = 1
-MAY_CHANGE = {"convcnp_rate": "convcnp", "classifier_rate": "classifier"}  # to get past a loss that is not finite
+# For each stage, the settings that take its memory. They and its rate may change until it has finished.
+MEMORY_SETTINGS = {"convcnp": ("convcnp_batch",), "classifier": ("classifier_batch", "outlier_pool")}
+MAY_CHANGE = {name: stage for stage, names in MEMORY_SETTINGS.items() for name in (*names, f"{stage}_rate")}
 START_AGAIN = "add --restart to discard it, or choose another --out"
 
 

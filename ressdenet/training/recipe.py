@@ -7,8 +7,10 @@ from typing import Any, get_args, get_origin
 from ..errors import InputError
 from ..model import ARCHITECTURES
 from ..networks.encoders import USUAL_ENCODER
+from ..networks.layers import USUAL_GROUP_SIZE
 from ..settings import MAX_SEED, MAX_SOLVER_STEPS, checked_integer, checked_number
 from .augment import TONES
+from .first_weights import FIRST_WEIGHTS
 from .optimisers import OPTIMISERS
 from .outliers import KINDS
 
@@ -41,16 +43,20 @@ class Recipe:
     encoder: str = setting(USUAL_ENCODER, "for --arch pretrained, the name of one of timm's models")
     centred: bool = setting(False, "for --arch pretrained, keep sharpness from counting as strangeness")
     width: int = setting(64, "channels of compact's first layers, or of a 24-layer network's first blocks", 1, 512)
+    widening: int = setting(2, "how many times as wide each width of a 24-layer network is as the one before", 1, 2)
+    group_size: int = setting(USUAL_GROUP_SIZE, "the fewest channels in a group of a 24-layer network's norms", 1, 512)
     state: int = setting(64, "channels of the SDE's state, or of a baseline; a multiple of 8", 16, 512)
     sigmas: tuple[float, ...] = setting((1.0, 30.0), "our SDEs' least and most noise", 0.001, 1000)
     paper_sigmas: tuple[float, ...] = setting((20.0, 20.0), "the other SDEs' at g = 1, in training and after", 0, 1000)
     solver_steps: int = setting(6, "Euler-Maruyama steps", 1, MAX_SOLVER_STEPS)
     members: int = setting(5, "an ensemble's networks, or the samples that psgld keeps", 2, 100)
     dropout: float = setting(0.1, "the share of features that mc-dropout drops", 0, 0.9)
+    dropout_in_testing: bool = setting(True, "mc-dropout goes on dropping after training; else its samples are equal")
     prior_deviation: float = setting(1.0, "of the Gaussian prior on weights, for bbp and psgld", 0.01, 100)
     tempering: int = setting(1, "psgld counts each image this many times; 1 samples the true posterior", 1, 1_000_000)
     burn_in: float = setting(0.7, "the share of psgld's steps before it keeps samples")
 
+    first_weights: str = setting("pytorch", "how the classifier's weights start", choices=FIRST_WEIGHTS)
     classifier_steps: int = setting(22_000, "the classifier's training steps", 1, MAX_STEPS)
     classifier_batch: int = setting(512, "real images per step", 1, 8192)
     classifier_rate: float = setting(3e-3, "peak learning rate", 0, 1)
@@ -67,7 +73,7 @@ class Recipe:
     clean_share: float = setting(0.25, "share of the classifier's images that lose no scattered pixels")
 
     shift: int = setting(2, "move images by up to this many pixels", 0, 32)
-    padding: str = setting("border", "what a move uncovers", choices=("border", "reflection"))
+    padding: str = setting("border", "what a move uncovers", choices=("border", "reflection", "zeros"))
     warp_share: float = setting(0.0, "share of images turned by up to 14 degrees, sheared and stretched")
     flip: bool = setting(False, "mirror half of the images, left to right")
     tone: str = setting("none", "vary the strokes, or the light and colours", choices=TONES)
@@ -75,6 +81,7 @@ class Recipe:
 
     outliers: tuple[str, ...] = setting(GENERAL_OUTLIERS, "kinds to make up; repeat one for more of it", choices=KINDS)
     outlier_noise: float = setting(0.0, "above 0, outliers are instead images plus noise of this deviation", 0, 100)
+    grey_noise: bool = setting(False, "red, green and blue share that noise")
     outlier_pool: int = setting(200_000, "how many to make up", 1, 10_000_000)
     outlier_share: float = setting(0.25, "outliers per real image", 0.01, 1)
     outlier_trajectories: int = setting(4, "compact's trajectories per outlier", 2, 64)
@@ -84,7 +91,7 @@ class Recipe:
     temperature: bool = setting(True, "fit a temperature for the logits")
     false_alarms: float = setting(0.05, 'share of familiar images that may be "unfamiliar"')
     confident_share: float = setting(0.8, 'share of undamaged images that should be "confident"')
-    lowest_threshold: float = setting(0.25, 'no smaller g is "unfamiliar"')
+    lowest_threshold: float = setting(0.25, 'no smaller strangeness is "unfamiliar"')
     examples: int = setting(24, "pictures to keep beside the checkpoint, for the page", 0, 96)
 
     def __post_init__(self) -> None:

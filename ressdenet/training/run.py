@@ -51,7 +51,7 @@ def train(
     out = Path(out)
     source = replace(source, **_taken(options, Source))
     hardware = Hardware(**_taken(options, Hardware))
-    device = pick_device(hardware.device)
+    device = pick_device(hardware.device, say)
     first = None if start is None else load(start)
     if first:
         source, options = source_for(first.card, source), settings_of(first.card, options)

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from ..prediction import Prediction
+from ..prediction import NOTABLE_NATS, Prediction
 from .language import ENGLISH, Language
 from .marks import short_name
 
 LONGEST_NAME_IN_A_SENTENCE = 32
 WORTH_NAMING = 0.05  # a runner-up below this probability is not mentioned
-NOTABLE_NATS = 0.15  # from here, a meter's caption says that there is some of its uncertainty
 
 
 def percent(probability: float, confident_from: float) -> str:

@@ -1,6 +1,6 @@
-"""Fit the temperatures and the verdicts' thresholds on images that training never saw."""
+"""Fit the temperatures and the verdicts' thresholds to a model's samples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
@@ -8,14 +8,11 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-from .card import Calibration
-from .datasets import Dataset
-from .evaluation.answers import MISSING_RATES, PAPER_TRAJECTORIES, answer_all
-from .evaluation.metrics import negative_log_likelihood
-from .model import Model
-from .networks.classifier import Samples
-from .settings import Settings
-from .uncertainty import CONFIDENT, Summary, summarise
+from ..card import Calibration
+from ..evaluation.answers import PAPER_TRAJECTORIES
+from ..evaluation.metrics import negative_log_likelihood
+from ..networks.classifier import Samples
+from ..uncertainty import CONFIDENT, Summary, summarise
 
 ByRate = dict[float, Samples]  # the same images at ascending missing rates, from 0
 
@@ -26,29 +23,6 @@ HIGHER_CONFIDENT = (*(hundredths / 100 for hundredths in range(91, 100)), 0.995,
 RIGHT_WHEN_CONFIDENT = 0.97
 LOGITS_AT_ONCE = 200_000
 SHARPEN_FROM_IMAGES = 500  # fewer may all be right by luck, which would ask for the lowest temperature
-
-
-def calibrate(
-    model: Model,
-    held_out: Dataset,
-    false_alarms: float,
-    confident_share: float,
-    lowest_threshold: float = 0.1,
-    seed: int = 0,
-) -> Calibration:
-    """Flag at most `false_alarms` of familiar images at each missing rate, and none below `lowest_threshold`.
-
-    `confident_share` of the undamaged images are "confident", if the model is good enough for that.
-    """
-    by_rate, labels = samples_by_rate(model, held_out, seed), torch.from_numpy(held_out.labels_as(model.card.classes))
-    return fit_calibration(by_rate, labels, false_alarms, confident_share, lowest_threshold, seed)
-
-
-def samples_by_rate(
-    model: Model, held_out: Dataset, seed: int, advance: Callable[[int], object] = lambda count: None
-) -> ByRate:
-    conditions = (Settings(rate, trajectories=PAPER_TRAJECTORIES, seed=seed) for rate in MISSING_RATES)
-    return {each.missing_rate: answer_all(model, held_out.images, each, advance).samples for each in conditions}
 
 
 def fit_calibration(
