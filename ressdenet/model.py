@@ -27,7 +27,7 @@ from .pictures.given import Mask, Picture, as_mask
 from .pictures.prepare import Prepared, prepare_damaged
 from .prediction import VERDICTS, Floats, Prediction
 from .settings import MAX_SEED, Settings
-from .uncertainty import Summary, summarise
+from .uncertainty import Summary, summarise, temperatures
 
 ARCHITECTURES: dict[str, type[Classifier]] = {
     "compact": CompactResSDENet,
@@ -89,10 +89,10 @@ class Model(nn.Module):
             )
             raise InputError(f"A batch must be a float tensor shaped (N, {channels}, {height}, {width}), not {found}.")
         settings, calibration = Settings(trajectories=trajectories), self.card.calibration
-        temperature, _ = calibration.at([0])
         generator = generator or self.generator(int(torch.randint(MAX_SEED, ())))
         samples = self.classifier(images.float(), settings.trajectories, generator, settings.solver(calibration, [0]))
-        return samples.logits[:, :, -1] / float(temperature[0])
+        temperature = temperatures(samples.strangeness, calibration, torch.zeros_like(samples.strangeness))
+        return samples.logits[:, :, -1] / temperature.view(-1, 1, 1)
 
     def as_batch(self, images: NDArray[np.uint8]) -> Tensor:
         """(N, H, W, C) prepared images as (N, C, H, W) floats on the model's device."""

@@ -30,9 +30,16 @@ def mutual_information(sampled: Tensor) -> Tensor:
     return entropy(sampled.mean(1)) - entropy(sampled).mean(1)
 
 
+def temperatures(strangeness: Tensor, calibration: Calibration, missing_share: Tensor) -> Tensor:
+    """Under a noise rule an unfamiliar answer gets none. Its noise softens it, and both would make it too unsure."""
+    fitted, unfamiliar_above = map(missing_share.new_tensor, calibration.at(missing_share.cpu().numpy()))
+    return fitted if calibration.noise_rule is None else fitted.masked_fill(strangeness > unfamiliar_above, 1)
+
+
 def summarise(samples: Samples, calibration: Calibration, missing_share: Tensor) -> Summary:
     """`missing_share` is (N,). At 1 the classifier judges only the ConvCNP's invention, so it is never confident."""
-    temperature, unfamiliar_above = map(missing_share.new_tensor, calibration.at(missing_share.cpu().numpy()))
+    temperature = temperatures(samples.strangeness, calibration, missing_share)
+    unfamiliar_above = missing_share.new_tensor(calibration.at(missing_share.cpu().numpy())[1])
     sampled = samples.probabilities(temperature)
     mean = sampled.mean(1)
     aleatoric = entropy(sampled).mean(1)

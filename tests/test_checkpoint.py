@@ -54,7 +54,7 @@ def test_every_released_format_opens_whole(version):
     path = Path(__file__).parent / "checkpoints" / f"version-{version}.safetensors"
     model = ressdenet.load(path)
     card, answer = model.card, model.predict(np.arange(768).reshape(16, 16, 3).astype(np.uint8), 0.5)
-    expected = [0.19045, 0.48188, 0.32767, 0.53539] if version < 3 else [0.19092, 0.48099, 0.32809, 0.9175]
+    expected = [0.19045, 0.48188, 0.32767, 0.53539] if version < 3 else [0.17475, 0.50124, 0.32401, 0.9175]
     assert [*answer.probabilities, answer.strangeness] == pytest.approx(expected, abs=1e-4)
     assert answer.reconstruction.mean() == pytest.approx(0.37700, abs=1e-4)
     assert card.calibration.noise_rule == (None if version < 3 else NoiseRule(1.5, 2.0, 0.7))

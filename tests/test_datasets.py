@@ -94,7 +94,7 @@ def test_cifar10s_archive_is_fetched_once_and_replaces_no_file(publish, tmp_path
     mock_cifar10(publish, monkeypatch)
     for split in ("train", "test"):
         assert len(load_dataset(tmp_path / "data", "cifar10", split, download=True)) == 3
-    assert capfd.readouterr().err.count('"GET /') == 1
+        assert ('"GET /' in capfd.readouterr().err) == (split == "train")
 
     (tmp_path / "data" / "cifar10_train.npz").unlink()
     (own := tmp_path / "data" / "cifar10_test.npz").write_bytes(b"my own")

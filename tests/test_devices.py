@@ -1,5 +1,6 @@
 """Choosing a device, with stand-ins for the GPUs."""
 
+import os
 import subprocess
 import sys
 
@@ -60,17 +61,10 @@ def test_the_cpus_own_words_for_no_memory_are_known():
 @pytest.mark.slow
 def test_the_gpu_tests_run_without_the_pages_libraries():
     absent = ["gradio", "timm", "plotly", "playwright", "hypothesis", "pillow_heif", "noto_cjk_sans_otc", "starlette"]
-    options = [
-        "-m",
-        "gpu",
-        "--gpu-stand-in",
-        "-k",
-        "agrees or resumes",
-        "-p",
-        "no:cacheprovider",
-        "-p",
-        "no:hypothesispytest",
-    ]
+    options = ["-m", "gpu", "--gpu-stand-in", "-k", "agrees or resumes", "-p", "no:cacheprovider"]
     script = f"import sys, pytest; sys.modules.update(dict.fromkeys({absent})); sys.exit(pytest.main({options}))"
-    run = subprocess.run([sys.executable, "-c", script], cwd=REPOSITORY, capture_output=True, text=True)
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=REPOSITORY, env=environment, capture_output=True, text=True
+    )
     assert (run.returncode, "5 passed" in run.stdout) == (0, True), run.stdout + run.stderr

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 import unicodedata
 import zipfile
 
@@ -167,6 +168,8 @@ def test_splits_are_found_by_their_structure(tmp_path, counts, zipped):
     ],
 )
 def test_each_class_is_counted_once(tmp_path, counts, classes):
+    if sys.platform != "linux" and len({name.lower() for name in counts}) < len(counts):
+        pytest.skip("needs folders whose names differ only in case")
     layout = Source(pictures=write_layout(tmp_path, counts)).layout(print)
     assert (counted(layout.training), layout.test) == (classes, {})
 

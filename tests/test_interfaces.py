@@ -42,6 +42,7 @@ def test_the_command_refuses_a_bad_setting_once(seven, capsys):
     assert capsys.readouterr() == ("", "ressdenet: The missing rate must be a number from 0 to 1, not 70.0.\n")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows any bytes in a name")
 def test_the_command_prints_any_file_name_in_any_encoding(seven, tmp_path):
     files = [shutil.copy(seven, tmp_path / name) for name in ("七 ✍.PNG", os.fsdecode(b"caf\xe9"))]
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}

@@ -108,17 +108,28 @@ def test_it_starts_from_the_published_weights_and_tests_without_dropout(data, tm
 
 
 @pytest.mark.parametrize("arch", DEEP_ARCHITECTURES)
-def test_the_short_recipe_is_the_same_for_every_24_layer_network_and_shrinks_its_first_drift(data, arch):
+def test_the_short_recipe_is_the_same_for_every_24_layer_network(data, arch):
     loaded = load_training_data(Source("mnist", data), print)
     recipe = make_recipe("paper-short", loaded, {"arch": arch})
     assert replace(recipe, arch="basic24") == make_recipe("paper-short", loaded, {"arch": "basic24"})
-    network = Model(first_card("m", "paper-short", loaded, recipe)).classifier
+
+
+@torch.no_grad()
+def test_under_the_short_recipe_an_untrained_drift_keeps_the_picture_and_the_stem_ignores_brightness(data):
+    loaded = load_training_data(Source("svhn", data), print)
+    recipe = make_recipe("paper-short", loaded, {"arch": "basic24"})
+    torch.manual_seed(0)
+    network, images = Model(first_card("m", "paper-short", loaded, recipe)).classifier, torch.rand(16, 3, 32, 32)
+
+    def likeness():
+        start = network.stem(images)
+        both = torch.stack([each - each.mean(0) for each in (start, network.drift(0.0, start))])
+        return torch.corrcoef(both.flatten(1))[0, 1]
+
+    assert abs(likeness()) < 0.1
     FIRST_WEIGHTS[recipe.first_weights](network)
-    branches = []
-    network.drift[-1].layers.register_forward_hook(lambda *called: branches.append(called[-1].abs().mean()))
-    start, _ = network.encode(torch.rand(4, 1, 28, 28))
-    network.drift(0.0, start)
-    assert branches[0] < start.abs().mean() / 10
+    assert likeness() > 0.2
+    torch.testing.assert_close(network.stem(images + 0.2), network.stem(images), atol=1e-3, rtol=0)
 
 
 def test_each_of_its_losses_reaches_only_its_own_optimiser(data):

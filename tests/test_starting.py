@@ -118,7 +118,8 @@ def test_a_closed_pipe_gets_one_line(command):
     assert (ran.returncode, ran.stderr) == (1, b"ressdenet: Stopped, because the output was closed.\n")
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
 def test_one_process_draws_every_download_and_nothing_outlives_the_server(tmp_path, ending):
     folders = dict.fromkeys(("TMPDIR", "GRADIO_TEMP_DIR"), str(tmp_path))
     with serving([sys.executable, "app.py"], **folders) as server, ThreadPoolExecutor(6) as threads:
@@ -127,7 +128,7 @@ def test_one_process_draws_every_download_and_nothing_outlives_the_server(tmp_pa
         assert len(set(slides)) == 6
         (drawing,) = server.process.children(recursive=True)
         httpx.post(f"{server.url}/gradio_api/upload", files={"files": bytes(3 * 2**20)}).raise_for_status()
-        server.process.send_signal(ending)
+        server.process.send_signal(signal.Signals[ending])
         deadline = time.monotonic() + 30
         with suppress(psutil.NoSuchProcess):
             while drawing.status() != psutil.STATUS_ZOMBIE:

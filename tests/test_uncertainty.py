@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from ressdenet.card import Calibration
+from ressdenet.card import Calibration, NoiseRule
 from ressdenet.evaluation.metrics import accuracy, calibration_error, negative_log_likelihood
 from ressdenet.networks.classifier import Samples
 from ressdenet.prediction import VERDICTS
@@ -34,6 +34,13 @@ def test_the_calibration_follows_the_missing_share():
     torch.testing.assert_close(summary.probabilities[:, 0], torch.tensor([1, 1 / 2, 1 / 3]).sigmoid())
     assert summary.unfamiliar_above.tolist() == pytest.approx([0.1, 0.2, 0.3])
     assert [VERDICTS[verdict] for verdict in summary.verdicts] == ["unfamiliar", "unfamiliar", "ambiguous"]
+
+
+def test_under_a_noise_rule_only_a_familiar_answer_is_softened():
+    calibration = Calibration(temperatures=(2,), noise_rule=NoiseRule(1, 0, 1))
+    samples = Samples(torch.tensor([1.0, 0]).expand(2, 1, 1, 2), torch.tensor([0.4, 0.6]))
+    summary = summarise(samples, calibration, torch.zeros(2))
+    torch.testing.assert_close(summary.probabilities[:, 0], torch.tensor([1 / 2, 1]).sigmoid())
 
 
 PROBABILITIES, LABELS = torch.tensor([[0.9, 0.1], [0.9, 0.1], [0.3, 0.7], [0.0, 1.0]]), torch.tensor([0, 1, 1, 1])

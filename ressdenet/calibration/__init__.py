@@ -1,7 +1,6 @@
 """Calibrate a model on images that training never saw."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -58,8 +57,8 @@ def calibrate_and_sample(
         conditions = (Settings(rate, trajectories=PAPER_TRAJECTORIES, seed=seed) for rate in MISSING_RATES)
         by_rate = {each.missing_rate: answer_all(model, held_out.images, each, advance).samples for each in conditions}
     labels = torch.from_numpy(held_out.labels_as(model.card.classes))
-    fitted = fit_calibration(by_rate, labels, false_alarms, confident_share, lowest_threshold, seed, temperature)
-    return replace(fitted, noise_rule=rule), by_rate
+    wishes = (false_alarms, confident_share, lowest_threshold)
+    return fit_calibration(by_rate, labels, *wishes, seed, temperature, noise_rule=rule), by_rate
 
 
 @torch.inference_mode()

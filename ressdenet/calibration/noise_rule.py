@@ -14,7 +14,7 @@ from ..uncertainty import mutual_information
 
 SPLIT_LEVELS = tuple(fortieths / 40 for fortieths in range(16, 41))
 SPLIT_SHARE = 0.98  # of the trials on the strangest images
-SPLIT_NATS = 1.5 * NOTABLE_NATS  # with room for the temperature, which is fitted later and softens every trajectory
+SPLIT_NATS = 1.5 * NOTABLE_NATS  # with room to spare, because it is fitted on few images, all undamaged
 FEWEST_IMAGES, MOST_IMAGES = 16, 128
 TRIALS_PER_IMAGE = 4
 LEAST_DEVIATION = 0.1  # of the largest logit, which hardly varies in an untrained network

@@ -1,5 +1,6 @@
 """Fit the temperatures and the verdicts' thresholds to a model's samples."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,7 +9,7 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-from ..card import Calibration
+from ..card import Calibration, NoiseRule
 from ..evaluation.answers import PAPER_TRAJECTORIES
 from ..evaluation.metrics import negative_log_likelihood
 from ..networks.classifier import Samples
@@ -35,19 +36,25 @@ def fit_calibration(
     temperature: bool = True,
     rising: bool = True,
     images: str = "held-out training images",
+    noise_rule: NoiseRule | None = None,
 ) -> Calibration:
     """`rising` keeps an unfamiliar threshold from falling as the rate rises. `images` says what `by_rate` is of."""
+    whose = "the familiar answers'" if noise_rule else "their"
     on_temperatures = (
-        "Each temperature minimises their negative log-likelihood at its rate plus the average over all rates."
+        f"Each temperature minimises {whose} negative log-likelihood at its rate plus the average over all rates."
         if temperature
         else "No temperature is fitted."
     )
+    thresholds = fit_unfamiliar([each.strangeness for each in by_rate.values()], false_alarms, lowest_threshold, rising)
     fitted = Calibration(
         missing_rates=tuple(by_rate),
-        temperatures=fit_temperatures(by_rate, labels) if temperature else (1.0,) * len(by_rate),
-        unfamiliar_above=fit_unfamiliar(
-            [group.strangeness for group in by_rate.values()], false_alarms, lowest_threshold, rising
+        temperatures=(
+            fit_temperatures(by_rate, labels, thresholds if noise_rule else ())
+            if temperature
+            else (1.0,) * len(by_rate)
         ),
+        unfamiliar_above=thresholds,
+        noise_rule=noise_rule,
         method=(
             f"Fitted on {len(labels):,} {images}, repaired at each missing rate, with "
             f"{PAPER_TRAJECTORIES} trajectories (seed {seed}). {on_temperatures} "
@@ -61,14 +68,31 @@ def fit_calibration(
     return replace(fitted, confident_from=fit_confident(by_rate, labels, fitted, confident_share))
 
 
-def fit_temperatures(by_rate: ByRate, labels: Tensor) -> tuple[float, ...]:
-    """Each rate's own loss counts as much as the average over rates: alone, a rate may have too few errors to fit."""
+def summaries(by_rate: ByRate, calibration: Calibration) -> dict[float, Summary]:
+    return {
+        rate: summarise(each, calibration, torch.full_like(each.strangeness, rate)) for rate, each in by_rate.items()
+    }
+
+
+def mean_probabilities(by_rate: ByRate, calibration: Calibration) -> dict[float, Tensor]:
+    return {rate: summary.probabilities for rate, summary in summaries(by_rate, calibration).items()}
+
+
+def fit_temperatures(by_rate: ByRate, labels: Tensor, left_out_above: Sequence[float] = ()) -> tuple[float, ...]:
+    """Each rate's own loss counts as much as the average over rates: alone, a rate may have too few errors to fit.
+
+    `left_out_above` has a strangeness for each rate. Stranger images do not count.
+    """
     allowed = TEMPERATURES if len(labels) >= SHARPEN_FROM_IMAGES else range(100, TEMPERATURES.stop)
+    limits = left_out_above or (math.inf,) * len(by_rate)
+    counted = [each.strangeness <= most for each, most in zip(by_rate.values(), limits, strict=True)]
 
     @cache
     def losses(hundredths: int) -> Tensor:
-        means = (_mean_probabilities(group, hundredths / 100) for group in by_rate.values())
-        own = torch.tensor([negative_log_likelihood(mean, labels) for mean in means])
+        means = (_mean_at(group, hundredths / 100) for group in by_rate.values())
+        own = torch.tensor(
+            [negative_log_likelihood(mean[rows], labels[rows]) for mean, rows in zip(means, counted, strict=True)]
+        )
         return own + own.mean()
 
     def best(rate_index: int, among: range) -> int:
@@ -81,7 +105,7 @@ def fit_temperatures(by_rate: ByRate, labels: Tensor) -> tuple[float, ...]:
     return tuple(map(coarse_then_fine, range(len(by_rate))))
 
 
-def _mean_probabilities(samples: Samples, temperature: float) -> Tensor:
+def _mean_at(samples: Samples, temperature: float) -> Tensor:
     """In parts that fit the processor's cache, which matters with many classes."""
     parts = torch.split(samples.logits, max(1, LOGITS_AT_ONCE // samples.logits[0].numel()))
     return torch.cat([Samples(part, samples.strangeness).probabilities(temperature).mean(1) for part in parts])
@@ -97,14 +121,13 @@ def fit_unfamiliar(
 
 def fit_confident(by_rate: ByRate, labels: Tensor, fitted: Calibration, share: float) -> float:
     """The highest threshold that `share` of the undamaged images pass, but none that makes "confident" unreliable."""
-    lenient = replace(fitted, confident_from=0)
-    summaries = [summarise(group, lenient, torch.full(labels.shape, rate)) for rate, group in by_rate.items()]
+    answers = list(summaries(by_rate, replace(fitted, confident_from=0)).values())
 
     def passing(summary: Summary, threshold: float) -> Tensor:
         return (summary.verdicts == CONFIDENT) & (summary.probabilities.amax(1) >= threshold)
 
     def is_reliable(threshold: float, excused: int = 0) -> bool:
-        for summary in summaries:
+        for summary in answers:
             wrong = (summary.probabilities.argmax(1) != labels)[passing(summary, threshold)]
             if wrong.sum() - excused > (1 - RIGHT_WHEN_CONFIDENT) * len(wrong):
                 return False
@@ -114,7 +137,7 @@ def fit_confident(by_rate: ByRate, labels: Tensor, fitted: Calibration, share: f
     if not is_reliable(chosen := USUAL_CONFIDENT, excused=1):
         return next((each for each in HIGHER_CONFIDENT if is_reliable(each, excused=1)), HIGHER_CONFIDENT[-1])
     for threshold in LOWER_CONFIDENT:
-        if passing(summaries[0], chosen).float().mean() >= share or not is_reliable(threshold):
+        if passing(answers[0], chosen).float().mean() >= share or not is_reliable(threshold):
             break
         chosen = threshold
     return chosen

@@ -5,17 +5,12 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 MOST_GROUPS = 32
-USUAL_GROUP_SIZE = 2  # a group of one channel would lose that channel's mean
-
-
-def norm_groups(channels: int, group_size: int = USUAL_GROUP_SIZE) -> int:
-    """The paper's 32, or fewer if that would leave a group with under `group_size` channels."""
-    most = max(1, min(MOST_GROUPS, channels // group_size))
-    return max(groups for groups in range(1, most + 1) if channels % groups == 0)
 
 
 def norm(channels: int) -> nn.GroupNorm:
-    return nn.GroupNorm(norm_groups(channels), channels)
+    """The paper's 32 groups. A narrower layer keeps two channels in each, or it would lose every channel's mean."""
+    most = max(1, min(MOST_GROUPS, channels // 2))
+    return nn.GroupNorm(max(groups for groups in range(1, most + 1) if channels % groups == 0), channels)
 
 
 def norm_relu(channels: int) -> nn.Sequential:

@@ -6,7 +6,7 @@ from functools import partial
 
 from torch import Tensor, nn
 
-from .layers import USUAL_GROUP_SIZE, ConcatConv, Head, Stem, norm, norm_groups, norm_relu
+from .layers import ConcatConv, Head, Stem, norm, norm_relu
 from .sde import SDEClassifier
 
 WIDTHS = 5  # that the blocks of a 24-layer network take, one after the other
@@ -70,7 +70,6 @@ class PaperSDE(SDEClassifier):
         sigmas: Sequence[float] = (1, 50),
         steps: int = 6,
         widening: int = 2,
-        group_size: int = USUAL_GROUP_SIZE,
     ) -> None:
         super().__init__()
         self.sigmas, self.steps, self.duration = sigmas, steps, float(steps)
@@ -78,9 +77,6 @@ class PaperSDE(SDEClassifier):
             channels, [width * widening**n for n in range(WIDTHS)], state
         )
         self.head = Head(state, classes)
-        for layer in self.modules():
-            if isinstance(layer, nn.GroupNorm):
-                layer.num_groups = norm_groups(layer.num_channels, group_size)
 
     @abstractmethod
     def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Timed, Diffusion]: ...

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from torch import nn
+import torch
+from torch import Tensor, nn
 
 from ..networks.classifier import Classifier
-from ..networks.paper_sdes import PaperSDE
+from ..networks.paper_sdes import Basic24, Block
 
 PUBLISHED_LINEAR_DEVIATION = 1e-3
-SMALL_GAIN = 0.02
+LARGER, BRANCH_GAIN, SHORTCUT_WEIGHT = 4, 0.3, 2
 
 
 def as_published(network: Classifier) -> None:
@@ -21,17 +22,40 @@ def as_published(network: Classifier) -> None:
             nn.init.zeros_(layer.bias)
 
 
-def with_small_drift(network: Classifier) -> None:
-    """An untrained drift of the usual size swamps the state, so that the head can hardly see the picture."""
-    if isinstance(network, PaperSDE):
-        *_, last_block = network.drift.children()
-        for layer in last_block.modules():
-            if isinstance(layer, nn.GroupNorm):
-                nn.init.constant_(layer.weight, SMALL_GAIN)
+@torch.no_grad()
+def near_identity(network: Classifier) -> None:
+    """A 24-layer network starts as a shallow one. Ten random blocks in a row would scramble the picture."""
+    if not isinstance(network, Basic24):
+        return
+    for layer in network.modules():
+        if isinstance(layer, nn.Conv2d):
+            layer.weight *= LARGER  # a norm follows, so this only makes each of Adam's steps count for less
+    for block in network.modules():
+        if isinstance(block, Block):
+            block.layers[-1].weight.fill_(BRANCH_GAIN)
+            if isinstance(block.shortcut, nn.Sequential):
+                _copy_channels(block.shortcut[0].weight)
+    _ignore_brightness(network.stem[0])
+    network.head.linear.weight *= LARGER
+
+
+def _copy_channels(kernels: Tensor) -> None:
+    """Channel n goes to channel n. The wider side wraps around the narrower."""
+    outputs, inputs = kernels.shape[:2]
+    narrower = min(outputs, inputs)
+    is_copied = torch.arange(outputs)[:, None] % narrower == torch.arange(inputs) % narrower
+    kernels.copy_(SHORTCUT_WEIGHT * is_copied[..., None, None])
+
+
+def _ignore_brightness(first: nn.Conv2d) -> None:
+    """Pixels are not centred, so the brightness would drown a faint picture's edges."""
+    first.weight.normal_()
+    first.weight -= first.weight.mean((1, 2, 3), keepdim=True)
+    first.get_parameter("bias").zero_()
 
 
 FIRST_WEIGHTS: dict[str, Callable[[Classifier], None]] = {
     "pytorch": lambda network: None,
     "published": as_published,
-    "small-drift": with_small_drift,
+    "near-identity": near_identity,
 }

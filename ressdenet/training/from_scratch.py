@@ -10,6 +10,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ..calibration import calibrate_and_sample
+from ..calibration.thresholds import mean_probabilities
 from ..card import Card
 from ..checkpoint import as_stored, from_stored, model_name, weights_hash
 from ..datasets import Dataset
@@ -122,10 +123,7 @@ def _calibrate(model: Model, held_out: Dataset, recipe: Recipe) -> dict[float, T
     with tqdm(total=len(MISSING_RATES) * len(held_out), desc="Calibrating", leave=False, disable=None) as bar:
         fitted, by_rate = calibrate_and_sample(model, held_out, *aims, recipe.seed, recipe.temperature, bar.update)
     model.card = replace(model.card, calibration=fitted)
-    return {
-        rate: samples.probabilities(temperature).mean(1)
-        for (rate, samples), temperature in zip(by_rate.items(), fitted.temperatures, strict=True)
-    }
+    return mean_probabilities(by_rate, fitted)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans, vq
 from torch import Tensor, nn
 
-from ..calibration.thresholds import fit_calibration, fit_unfamiliar
+from ..calibration.thresholds import fit_calibration, fit_unfamiliar, mean_probabilities
 from ..card import Card
 from ..checkpoint import as_stored, from_stored
 from ..damage import damage
@@ -106,17 +106,17 @@ def fit_on_features(
 
     by_rate = {rate: samples_at(place) for place, rate in enumerate(MISSING_RATES)}
     aims = (recipe.false_alarms, recipe.confident_share, recipe.lowest_threshold, recipe.seed, recipe.temperature)
-    calibration = fit_calibration(by_rate, labels, *aims, rising=False, images=f"training pictures in {FOLDS} folds")
+    images = f"training pictures in {FOLDS} folds"
+    calibration = fit_calibration(by_rate, labels, *aims, rising=False, images=images, noise_rule=PRETRAINED_RULE)
     card = replace(
         card,
         architecture="pretrained",
         classifier_options=options | {"centres": len(last.diffusion.centres)},
         convcnp_options=donor.card.convcnp_options,
-        calibration=replace(calibration, noise_rule=PRETRAINED_RULE),
+        calibration=calibration,
     )
     model = from_stored(card, as_stored(nn.ModuleDict({"convcnp": donor.convcnp, "classifier": last})))
-    pairs = zip(by_rate.items(), calibration.temperatures, strict=True)
-    return Fitted(model, losses, {rate: each.probabilities(temperature).mean(1) for (rate, each), temperature in pairs})
+    return Fitted(model, losses, mean_probabilities(by_rate, calibration))
 
 
 @torch.no_grad()

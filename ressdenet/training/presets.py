@@ -95,13 +95,13 @@ FOR_PRETRAINED: dict[str, Any] = {
 PRETRAINED_PICTURES_PER_STEP = 5  # more pictures get more steps
 DEEP_ARCHITECTURES = ("basic24", "bottleneck24", "plain24")
 # No block is so narrow that it chokes the state, and a step costs a quarter of what --width 4 would.
-_NARROW = {"width": 16, "widening": 1, "group_size": 8, "solver_steps": 2, "outlier_share": 0.25}
-_SMALL_DRIFT = {"first_weights": "small-drift"}
+_NARROW = {"width": 16, "widening": 1, "solver_steps": 2, "outlier_share": 0.25, "classifier_rate": 1e-2}
+_NEAR_IDENTITY = {"first_weights": "near-identity"}
 FOR_DEEP_BY_PRESET: dict[str, dict[str, Any]] = {
-    "full": {"width": Recipe.width, **_SMALL_DRIFT},
-    "quick": _NARROW | _SMALL_DRIFT,
-    "paper-adamw": _SMALL_DRIFT,
-    "paper-short": _NARROW | _SMALL_DRIFT,
+    "full": {"width": Recipe.width, **_NEAR_IDENTITY},
+    "quick": _NARROW | _NEAR_IDENTITY,
+    "paper-adamw": _NEAR_IDENTITY,
+    "paper-short": _NARROW | _NEAR_IDENTITY,
 }
 # It sees the same real images as its rivals, but keeps its own outliers and losses.
 COMPACT_BESIDE_RIVALS = {

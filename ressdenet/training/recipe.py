@@ -7,7 +7,6 @@ from typing import Any, get_args, get_origin
 from ..errors import InputError
 from ..model import ARCHITECTURES
 from ..networks.encoders import USUAL_ENCODER
-from ..networks.layers import USUAL_GROUP_SIZE
 from ..settings import MAX_SEED, MAX_SOLVER_STEPS, checked_integer, checked_number
 from .augment import TONES
 from .first_weights import FIRST_WEIGHTS
@@ -44,7 +43,6 @@ class Recipe:
     centred: bool = setting(False, "for --arch pretrained, keep sharpness from counting as strangeness")
     width: int = setting(64, "channels of compact's first layers, or of a 24-layer network's first blocks", 1, 512)
     widening: int = setting(2, "how many times as wide each width of a 24-layer network is as the one before", 1, 2)
-    group_size: int = setting(USUAL_GROUP_SIZE, "the fewest channels in a group of a 24-layer network's norms", 1, 512)
     state: int = setting(64, "channels of the SDE's state, or of a baseline; a multiple of 8", 16, 512)
     sigmas: tuple[float, ...] = setting((1.0, 30.0), "our SDEs' least and most noise", 0.001, 1000)
     paper_sigmas: tuple[float, ...] = setting((20.0, 20.0), "the other SDEs' at g = 1, in training and after", 0, 1000)
