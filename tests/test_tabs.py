@@ -106,7 +106,7 @@ def test_every_method_sees_the_same_repaired_picture(scene):
         np.testing.assert_allclose(theirs.reconstruction, shown.predict().reconstruction, atol=1e-5)
 
 
-@pytest.mark.parametrize(("model", "methods"), [("mnist", 8), ("svhn", 8), ("cifar10", 2)])
+@pytest.mark.parametrize(("model", "methods"), [("mnist", 10), ("svhn", 10), ("cifar10", 3)])
 def test_each_compared_method_shows_its_accuracy_and_budget(scene, model, methods):
     shown = scene(model=model, trajectories=10, tab="compare")
     ours, *others = entries = [draw_frame(shown)["compare"]["entry"], *parts(shown, "compare")]
@@ -124,16 +124,20 @@ def test_the_shipped_methods_are_small_and_were_measured_at_98_percent_on_mnist(
         assert scorecard["conditions"][0]["accuracy"]["mean"] >= 98
 
 
+@pytest.mark.parametrize(("dataset", "least"), [("svhn", 90), ("cifar10", 68)])
+def test_the_papers_own_network_was_measured_to_work(dataset, least):
+    (scorecard,) = scorecards_of(ressdenet.load(METHODS / f"{dataset}-basic24.safetensors"))
+    assert scorecard["conditions"][0]["accuracy"]["mean"] >= least
+
+
 def test_the_results_are_the_files_figures(model, scene):
     name = model.card.name
     shown = results.draw(scene(model=name))
-    accuracy, outliers = (
-        json.loads((BUNDLED_SCORES / kind / f"{name}-scores.json").read_text()) for kind in ("accuracy", "outliers")
-    )
+    accuracy = json.loads((BUNDLED_SCORES / "accuracy" / f"{name}-scores.json").read_text())
     unrepaired, papers, ours, _ = shown["accuracy"]["chart"]["data"]
     assert ours["y"] == pytest.approx([row["accuracy"]["mean"] for row in accuracy["conditions"]], abs=1e-3)
     assert unrepaired["y"][-1] < papers["y"][-1] < ours["y"][-1]
-    for row in outliers["outliers"]:
+    for row in accuracy["outliers"]:
         at_zero, at_usual, at_one = (
             results.draw(scene(model=name, strangers=row["name"], threshold=each))["detection"]["strangers"]
             for each in (0, None, 1)
@@ -166,7 +170,7 @@ def test_a_checkpoint_gets_the_scores_of_its_weights_however_they_were_saved(two
 def test_bad_scores_stop_the_start_with_their_cause(two_of_one_name, content):
     paths, folder = two_of_one_name
     if content is None:
-        shutil.copy(BUNDLED_SCORES / "outliers" / "svhn-scores.json", folder / "my-scores.json")
+        shutil.copy(BUNDLED_SCORES / "accuracy" / "svhn-scores.json", folder / "my-scores.json")
     else:
         (folder / "my-scores.json").write_text(content)
     with pytest.raises(ressdenet.InputError, match="has no scores of" if content is None else "not a whole file"):

@@ -32,11 +32,11 @@ def near_identity(network: Classifier) -> None:
             layer.weight *= LARGER  # a norm follows, so this only makes each of Adam's steps count for less
     for block in network.modules():
         if isinstance(block, Block):
-            block.layers[-1].weight.fill_(BRANCH_GAIN)
+            block.layers[-1].get_parameter("weight").fill_(BRANCH_GAIN)
             if isinstance(block.shortcut, nn.Sequential):
-                _copy_channels(block.shortcut[0].weight)
-    _ignore_brightness(network.stem[0])
-    network.head.linear.weight *= LARGER
+                _copy_channels(block.shortcut.get_parameter("0.weight"))
+    _ignore_brightness(*network.stem[0].parameters())
+    network.get_parameter("head.linear.weight").mul_(LARGER)
 
 
 def _copy_channels(kernels: Tensor) -> None:
@@ -47,11 +47,11 @@ def _copy_channels(kernels: Tensor) -> None:
     kernels.copy_(SHORTCUT_WEIGHT * is_copied[..., None, None])
 
 
-def _ignore_brightness(first: nn.Conv2d) -> None:
+def _ignore_brightness(kernels: Tensor, biases: Tensor) -> None:
     """Pixels are not centred, so the brightness would drown a faint picture's edges."""
-    first.weight.normal_()
-    first.weight -= first.weight.mean((1, 2, 3), keepdim=True)
-    first.get_parameter("bias").zero_()
+    kernels.normal_()
+    kernels -= kernels.mean((1, 2, 3), keepdim=True)
+    biases.zero_()
 
 
 FIRST_WEIGHTS: dict[str, Callable[[Classifier], None]] = {
