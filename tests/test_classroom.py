@@ -127,9 +127,9 @@ def test_the_threshold_moves_and_the_comparison_follows_the_picture(page):
     expect(flagged).to_have_text(["0.0%", "0.0%"])
 
     open_tab(page, "Compare")
-    expect(page.locator(".rivals .answer")).to_have_text([re.compile("“2”")] * 8)
+    expect(page.locator(".rivals .answer")).to_have_text([re.compile("“2”")] * 10)
     page.locator("#gallery button").first.click()
-    expect(page.locator(".rivals .answer")).to_have_text([re.compile("“7”")] * 8)
+    expect(page.locator(".rivals .answer")).to_have_text([re.compile("“7”")] * 10)
 
 
 def test_a_link_restores_the_view_on_a_server_started_afresh(open_page, server, models, gallery):
