@@ -72,7 +72,7 @@ def test_training_is_what_makes_a_strangers_trajectories_disagree(trained, shape
 def test_the_checkpoint_keeps_its_settings_but_no_picture_or_path(trained, shapes):
     card = ressdenet.load(trained).card
     assert (card.name, card.dataset, card.classes, card.shape) == ("shapes", "shapes", tuple(CLASSES), (16, 16, 1))
-    assert {"scatter": 0.4, "classifier_steps": 200, **TINY}.items() <= card.recipe.items()
+    assert {"scatter": 0.4, "classifier_steps": 500, **TINY}.items() <= card.recipe.items()
     assert (card.examples, card.trained_checksums) == ((), ())
     assert set(np.load(trained.with_name("shapes.pictures.npz"))["labels"]) == set(CLASSES)
     assert f"{card.recipe['held_out']} held-out" in card.calibration.method
