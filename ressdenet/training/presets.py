@@ -94,7 +94,7 @@ FOR_PRETRAINED: dict[str, Any] = {
 }
 PRETRAINED_PICTURES_PER_STEP = 5  # more pictures get more steps
 DEEP_ARCHITECTURES = ("basic24", "bottleneck24", "plain24")
-# No block is so narrow that it chokes the state, and a step costs a quarter of what --width 4 would.
+# For a CPU: every block is narrow, but none so narrow that it chokes the state.
 _NARROW = {"width": 16, "widening": 1, "solver_steps": 2, "outlier_share": 0.25, "classifier_rate": 1e-2}
 _NEAR_IDENTITY = {"first_weights": "near-identity"}
 FOR_DEEP_BY_PRESET: dict[str, dict[str, Any]] = {
