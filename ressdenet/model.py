@@ -44,7 +44,9 @@ ARCHITECTURES: dict[str, type[Classifier]] = {
     "psgld": baselines.Langevin,
 }
 Repairer = Callable[[Damaged], Reconstruction]
-TRAJECTORIES_AT_ONCE, PIXELS_AT_ONCE = 256, 2**16  # in one batch
+# In one batch. A CPU's should fit its cache, whereas a GPU idles under small ones.
+CPU_TRAJECTORIES, GPU_TRAJECTORIES = 256, 2048
+MOST_IMAGES, PIXELS_AT_ONCE = 256, 2**16
 SWEEP_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.88, 0.9, 0.95, 1.0)  # close where answers change
 
 
@@ -72,6 +74,10 @@ class Model(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.convcnp.log_scales.device
+
+    def images_at_once(self, trajectories: int) -> int:
+        most = CPU_TRAJECTORIES if self.device.type == "cpu" else GPU_TRAJECTORIES
+        return max(1, min(MOST_IMAGES, most // trajectories))
 
     def generator(self, seed: int) -> torch.Generator:
         return torch.Generator(self.device).manual_seed(seed)
@@ -166,7 +172,7 @@ class Model(nn.Module):
                 raise InputError(f"Picture {numbered[0]}: {error}") from error
 
         # The other classifiers draw in their own ways, so a batch would change their answers.
-        at_once = TRAJECTORIES_AT_ONCE // settings.trajectories if isinstance(self.classifier, SDEClassifier) else 1
+        at_once = self.images_at_once(settings.trajectories) if isinstance(self.classifier, SDEClassifier) else 1
         at_once = max(1, min(at_once, PIXELS_AT_ONCE // math.prod(self.card.shape[:2])))
         waiting, predictions = enumerate(images), []
         with ThreadPoolExecutor(torch.get_num_threads()) as threads:

@@ -55,9 +55,10 @@ def accuracy(model, shapes):
     return (answer_all(model, test.images, Settings()).probabilities.argmax(1).numpy() == test.labels).mean()
 
 
-def losses_of_steps(shapes, name, engine):
+def losses_of_steps(shapes, name, arch, engine):
     data = load_training_data(Source("shapes", shapes), print)
-    recipe = make_recipe("quick", data, {key: value for key, value in TINY.items() if key != "preset"})
+    settings = {key: value for key, value in TINY.items() if key != "preset"}
+    recipe = make_recipe("quick", data, settings | {"arch": arch, "distorted_share": 0.5})
     seed_for(0, "weights")
     model = Model(first_card("m", "quick", data, recipe)).to(engine.device, memory_format=torch.channels_last)
     stage = stages.STAGES[name](model, DeviceData(data, engine.device), recipe, engine)
@@ -71,13 +72,15 @@ def losses_of_steps(shapes, name, engine):
     return torch.stack(losses)
 
 
-@pytest.mark.parametrize("name", stages.STAGES)
+@pytest.mark.parametrize(
+    ("name", "arch"), [("convcnp", "compact"), ("classifier", "compact"), ("classifier", "sde-net")]
+)
 @pytest.mark.parametrize("speedups", [["graphs"], ["compiles"], ["graphs", "compiles"]], ids="+".join)
-def test_faster_steps_give_the_losses_of_eager_ones(shapes, device, name, speedups):
+def test_faster_steps_give_the_losses_of_eager_ones(shapes, device, name, arch, speedups):
     if device.type == "mps" or ("graphs" in speedups and device.type != "cuda"):
         pytest.skip("needs CUDA")
-    eager = losses_of_steps(shapes, name, Engine(device))
-    faster = losses_of_steps(shapes, name, Engine(device, **dict.fromkeys(speedups, True)))
+    eager = losses_of_steps(shapes, name, arch, Engine(device))
+    faster = losses_of_steps(shapes, name, arch, Engine(device, **dict.fromkeys(speedups, True)))
     assert len(faster[:, 0].unique()) == len(faster)  # every step drew a new batch
     torch.testing.assert_close(faster, eager, rtol=0.03, atol=0.02)
 

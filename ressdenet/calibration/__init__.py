@@ -9,7 +9,7 @@ from ..card import Calibration, NoiseRule
 from ..damage import damage
 from ..datasets import Dataset
 from ..evaluation.answers import MISSING_RATES, PAPER_TRAJECTORIES, answer_all
-from ..model import TRAJECTORIES_AT_ONCE, Model
+from ..model import Model
 from ..networks.classifier import Samples
 from ..networks.compact import CompactResSDENet
 from ..networks.pretrained import PRETRAINED_RULE, PretrainedResSDENet
@@ -20,8 +20,6 @@ from .thresholds import ByRate, fit_calibration, fit_unfamiliar
 
 Advance = Callable[[int], object]  # is told of each batch of images
 OurSDE = CompactResSDENet | PretrainedResSDENet
-
-IMAGES_AT_ONCE = TRAJECTORIES_AT_ONCE // PAPER_TRAJECTORIES
 
 
 def calibrate(
@@ -94,9 +92,9 @@ def _encoded(
     model: Model, network: OurSDE, held_out: Dataset, rate: float, generator: torch.Generator, advance: Advance
 ) -> list[tuple[Tensor, Tensor]]:
     """For each batch after damage and repair: the states at t = 0, and g's logits."""
-    batches = []
-    for first in range(0, len(held_out), IMAGES_AT_ONCE):
-        images = model.as_batch(conformed(held_out.images[first : first + IMAGES_AT_ONCE], model.card))
+    batches, at_once = [], model.images_at_once(PAPER_TRAJECTORIES)
+    for first in range(0, len(held_out), at_once):
+        images = model.as_batch(conformed(held_out.images[first : first + at_once], model.card))
         batches.append(network.encode(model.convcnp.repair(damage(images, generator, rate)).mean))
         advance(len(images))
     return batches

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..model import TRAJECTORIES_AT_ONCE, Model, Repairer
+from ..model import Model, Repairer
 from ..networks.classifier import Samples
 from ..pictures.prepare import conformed
 from ..settings import Settings
@@ -38,7 +38,7 @@ def answer_all(
     repairer: Repairer | None = None,
 ) -> Answers:
     """Answer (N, H, W, C) images, resizing and recolouring any of another shape. `advance` is told of each batch."""
-    generator, batch_size = model.generator(settings.seed), max(1, TRAJECTORIES_AT_ONCE // settings.trajectories)
+    generator, batch_size = model.generator(settings.seed), model.images_at_once(settings.trajectories)
     batches = []
     for first in range(0, len(images), batch_size):
         batch = conformed(images[first : first + batch_size], model.card)

@@ -23,9 +23,9 @@ class ConcatConv(nn.Conv2d):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__(inputs + 1, outputs, 3, padding=1)
 
-    def at(self, t: float, x: Tensor) -> Tensor:
+    def at(self, t: Tensor | float, x: Tensor) -> Tensor:
         """That channel is the same for every image, so it is convolved once and the batch is not copied."""
-        of_time = F.conv2d(x.new_full((1, 1, *x.shape[2:]), t), self.weight[:, :1], self.bias, padding=1)
+        of_time = F.conv2d(x.new_zeros(1, 1, *x.shape[2:]) + t, self.weight[:, :1], self.bias, padding=1)
         return F.conv2d(x, self.weight[:, 1:], padding=1).add_(of_time)
 
 

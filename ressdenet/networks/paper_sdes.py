@@ -15,10 +15,19 @@ WIDTHS = 5  # that the blocks of a 24-layer network take, one after the other
 class Timed(nn.ModuleList):
     """Layers in sequence, of which the ConcatConvs and the blocks that hold them are told the time."""
 
-    def forward(self, t: float, x: Tensor) -> Tensor:
+    def forward(self, t: Tensor | float, x: Tensor) -> Tensor:
         for layer in self:
             x = layer.at(t, x) if isinstance(layer, ConcatConv | Block) else layer(x)
         return x
+
+
+class Drift(Timed):
+    def forward(self, t: Tensor | float, x: Tensor) -> Tensor:
+        return self.velocity(x.new_zeros(()) + t, x)
+
+    def velocity(self, t: Tensor, x: Tensor) -> Tensor:
+        """Time is a tensor, so that one compilation serves every step."""
+        return Timed.forward(self, t, x)
 
 
 class Block(nn.Module):
@@ -26,7 +35,7 @@ class Block(nn.Module):
         super().__init__()
         self.layers, self.shortcut = Timed(layers), shortcut
 
-    def at(self, t: float, x: Tensor) -> Tensor:
+    def at(self, t: Tensor | float, x: Tensor) -> Tensor:
         branch = self.layers(t, x)
         return (branch if self.shortcut is None else branch.add_(self.shortcut(x))).relu_()
 
@@ -79,7 +88,7 @@ class PaperSDE(SDEClassifier):
         self.head = Head(state, classes)
 
     @abstractmethod
-    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Timed, Diffusion]: ...
+    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Drift, Diffusion]: ...
 
     def encode(self, images: Tensor) -> tuple[Tensor, Tensor]:
         start = self.stem(images)
@@ -91,20 +100,20 @@ class PaperSDE(SDEClassifier):
 
 
 class SDENet(PaperSDE):
-    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Timed, Diffusion]:
+    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Drift, Diffusion]:
         def convolutions(count: int) -> list[nn.Module]:
             return [layer for _ in range(count) for layer in (norm_relu(state), ConcatConv(state, state))]
 
         diffusion = Diffusion(Timed(convolutions(2 if channels == 1 else 3)), Head(state, 1))  # MNIST's, or SVHN's
-        return Stem(channels, state, activated=False), Timed([*convolutions(2), norm(state)]), diffusion
+        return Stem(channels, state, activated=False), Drift([*convolutions(2), norm(state)]), diffusion
 
 
 class Basic24(PaperSDE):
     blocks = staticmethod(basic_blocks)
 
-    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Timed, Diffusion]:
-        f, g = (Timed(block for width in widths for block in self.blocks(state, width)) for _ in range(2))
-        return Stem(channels, state, activated=True), f, Diffusion(g, Head(state, 1, activated=False))
+    def parts(self, channels: int, widths: list[int], state: int) -> tuple[Stem, Drift, Diffusion]:
+        f, g = ([block for width in widths for block in self.blocks(state, width)] for _ in range(2))
+        return Stem(channels, state, activated=True), Drift(f), Diffusion(Timed(g), Head(state, 1, activated=False))
 
 
 class Bottleneck24(Basic24):

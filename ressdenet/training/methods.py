@@ -115,7 +115,9 @@ def _cross_entropy(network: Callable[[Tensor], Tensor], batches: ClassifierBatch
 _STATE = {"state": "state"}
 _SDE = {"width": "width", **_STATE, "sigmas": "sigmas", "steps": "solver_steps"}
 _SDE_PARTS = ("cross-entropy", "familiar or not")
-_PAPER_SDE = Method(_SDE | {"sigmas": "paper_sigmas"}, paper_sde_losses, _SDE_PARTS, outliers=True)
+_PAPER_SDE = Method(
+    _SDE | {"sigmas": "paper_sigmas"}, paper_sde_losses, _SDE_PARTS, True, ("drift.velocity", "diffusion.forward")
+)
 _24_LAYERS = {**_PAPER_SDE.options, "widening": "widening"}
 METHODS = {
     "compact": Method(_SDE, compact_losses, (*_SDE_PARTS, "minus the scatter"), True, ("encode", "drift.velocity")),

@@ -19,6 +19,7 @@ _PAPERS_DATA = {
     "warp_share": 0.0,
     "flip": False,
     "tone": "none",
+    "distorted_share": 0.0,
     "outlier_noise": 2.0,
     "outlier_share": 1.0,
     "scatter": 0.0,
@@ -42,6 +43,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "classifier_rate": 8e-3,
         "classifier_decay": 0.05,
         "outlier_pool": 20_000,
+        "distorted_share": 0.0,  # too short a run to learn by heart
     },
     "further": {"classifier_steps": 2500, "classifier_batch": 96, "classifier_rate": 3e-4, "outlier_pool": 30_000},
     "paper": {
@@ -71,7 +73,9 @@ PAPER_BY_CHANNELS: dict[int, dict[str, Any]] = {
     },
 }
 
-PAPER_CROPS_AND_FLIPS = {"shift": 4, "padding": "zeros", "flip": True}  # for CIFAR-10 alone
+FOR_PRESET_AND_SET: dict[tuple[str, str], dict[str, Any]] = {
+    ("paper", "cifar10"): {"shift": 4, "padding": "zeros", "flip": True},
+}
 
 # Under any preset, these keep to their own papers: no SGD, and no weight decay beside their priors or targets.
 _OWN_OPTIMISER = {"optimiser": "adamw", "schedule": "cosine", "classifier_rate": 4e-3, "classifier_decay": 0.0}
@@ -108,6 +112,10 @@ COMPACT_BESIDE_RIVALS = {
     **{name: PRESETS["quick"][name] for name in ("width", "classifier_rate", "classifier_decay", "outlier_pool")},
     **{name: getattr(Recipe, name) for name in ("outlier_noise", "outlier_share", "scatter", "temperature")},
 }
+FOR_PRESET_AND_ARCHITECTURE: dict[tuple[str, str], dict[str, Any]] = {
+    **{(preset, arch): settings for preset, settings in FOR_DEEP_BY_PRESET.items() for arch in DEEP_ARCHITECTURES},
+    ("paper-short", "compact"): COMPACT_BESIDE_RIVALS,
+}
 
 _DIGITS = {"warp_share": 0.7, "false_alarms": 0.01, "confident_share": 0.955, "lowest_threshold": 0.5}
 _COLOUR_OUTLIERS = (*GENERAL_OUTLIERS, "leaves", "veiled")
@@ -127,6 +135,7 @@ FOR_KNOWN_SETS: dict[str, dict[str, Any]] = {
         "warp_share": 0.4,
         "flip": True,
         "tone": "photograph",
+        "distorted_share": 0.6,
         "outliers": (*_COLOUR_OUTLIERS, *("turned-left", "upside-down", "turned-right") * 2),
         "false_alarms": 0.06,
         "confident_share": 0.81,
@@ -187,12 +196,7 @@ def checked_recipe(preset: str, overrides: Mapping[str, Any], known_as: str = ""
         raise InputError(f"There is no setting called {unknown[0]!r}.")
     arch = str(overrides.get("arch", Recipe.arch))
     settings = FOR_KNOWN_SETS.get(known_as, {}) | PRESETS[preset] | FOR_ARCHITECTURES.get(arch, {})
-    if arch in DEEP_ARCHITECTURES:
-        settings |= FOR_DEEP_BY_PRESET.get(preset, {})
-    if (preset, arch) == ("paper-short", "compact"):
-        settings |= COMPACT_BESIDE_RIVALS
-    if (preset, known_as) == ("paper", "cifar10"):
-        settings |= PAPER_CROPS_AND_FLIPS
+    settings |= FOR_PRESET_AND_ARCHITECTURE.get((preset, arch), {}) | FOR_PRESET_AND_SET.get((preset, known_as), {})
     return Recipe(**settings | dict(overrides))
 
 
