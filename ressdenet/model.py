@@ -15,7 +15,7 @@ from PIL import Image
 from torch import Tensor, nn
 
 from .card import Card
-from .damage import Damaged, damage
+from .damage import Damaged, damage, shifted
 from .errors import InputError
 from .networks import baselines, paper_sdes
 from .networks.classifier import Classifier, Samples
@@ -25,9 +25,9 @@ from .networks.pretrained import PretrainedResSDENet
 from .networks.sde import SDEClassifier
 from .pictures.given import Mask, Picture, as_mask
 from .pictures.prepare import Prepared, prepare_damaged
-from .prediction import VERDICTS, Floats, Prediction
-from .settings import MAX_SEED, Settings
-from .uncertainty import Summary, summarise, temperatures
+from .prediction import Floats, Prediction
+from .settings import MAX_SEED, SWEEPS, Settings
+from .uncertainty import Summary, answers, calibrated, summarise
 
 ARCHITECTURES: dict[str, type[Classifier]] = {
     "compact": CompactResSDENet,
@@ -47,7 +47,6 @@ Repairer = Callable[[Damaged], Reconstruction]
 # In one batch. A CPU's should fit its cache, whereas a GPU idles under small ones.
 CPU_TRAJECTORIES, GPU_TRAJECTORIES = 256, 2048
 MOST_IMAGES, PIXELS_AT_ONCE = 256, 2**16
-SWEEP_RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.88, 0.9, 0.95, 1.0)  # close where answers change
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ class Model(nn.Module):
         settings, calibration = Settings(trajectories=trajectories), self.card.calibration
         generator = generator or self.generator(int(torch.randint(MAX_SEED, ())))
         samples = self.classifier(images.float(), settings.trajectories, generator, settings.solver(calibration, [0]))
-        temperature = temperatures(samples.strangeness, calibration, torch.zeros_like(samples.strangeness))
+        temperature, _ = calibrated(samples.strangeness, calibration, torch.zeros_like(samples.strangeness))
         return samples.logits[:, :, -1] / temperature.view(-1, 1, 1)
 
     def as_batch(self, images: NDArray[np.uint8]) -> Tensor:
@@ -120,7 +119,8 @@ class Model(nn.Module):
         A `repairer` replaces the ConvCNP. With `alike`, each image gets the draws that it would get alone.
         """
         batch = self.as_batch(images)
-        damaged = damage(batch, generator, settings.missing_rate, settings.noise, mask, known_noise, alike)
+        moved, mask = shifted(batch, mask, settings.rotation, settings.blur)
+        damaged = damage(moved, generator, settings.missing_rate, settings.noise, mask, known_noise, alike)
         reconstruction = (repairer or self.convcnp.repair)(damaged) if settings.repair else unrepaired(damaged)
         solver = settings.solver(self.card.calibration, damaged.missing_share.cpu().numpy(), alike)
         samples = self.classifier(reconstruction.mean, settings.trajectories, generator, solver)
@@ -140,6 +140,8 @@ class Model(nn.Module):
         diffusion: float = Settings.diffusion,
         solver_steps: int | None = Settings.solver_steps,
         known_noise: float = Settings.known_noise,
+        rotation: float = Settings.rotation,
+        blur: float = Settings.blur,
     ) -> Prediction:
         """Damage, repair and classify one picture.
 
@@ -148,8 +150,11 @@ class Model(nn.Module):
         `crop` is (left, top, right, bottom), as shares of the upright picture's sides.
         `diffusion` multiplies an SDE's noise, and `solver_steps` replaces its number of steps.
         `known_noise` is the deviation of noise that the picture already has, whereas `noise` is added.
+        `rotation` (degrees, anticlockwise) and `blur` (pixels) come before the other damage. The mask turns too.
         """
-        settings = Settings(missing_rate, noise, repair, trajectories, seed, diffusion, solver_steps, known_noise)
+        settings = Settings(
+            missing_rate, noise, repair, trajectories, seed, diffusion, solver_steps, known_noise, rotation, blur
+        )
         observed = None if mask is None else as_mask(mask)
         return self._predictions([self.prepare(image, observed, crop, known_noise)], settings, observed)[0]
 
@@ -183,14 +188,21 @@ class Model(nn.Module):
     def sweep(
         self,
         image: Picture | Prepared,
-        rates: Sequence[float] = SWEEP_RATES,
+        rates: Sequence[float] | None = None,
         crop: Sequence[float] | None = None,
+        over: str = "missing_rate",
         **options: Any,
     ) -> list[Prediction]:
-        """`predict` at each missing rate, with its other `options`. The picture is prepared once."""
+        """`predict` with the setting `over` at each of `rates`. The picture is prepared once."""
+        if over not in SWEEPS:
+            raise InputError(f"A sweep must be over one of {', '.join(SWEEPS)}, not {over!r}.")
+        if over in options:
+            raise InputError(f"The sweep sets {over} itself: give its levels as `rates`.")
         observed = None if (mask := options.pop("mask", None)) is None else as_mask(mask)
         prepared = self.prepare(image, observed, crop, options.get("known_noise", 0))
-        return [self.predict(prepared, rate, mask=observed, **options) for rate in rates]
+        levels = SWEEPS[over] if rates is None else rates
+        changes: list[dict[str, Any]] = [{over: level} for level in levels]
+        return [self.predict(prepared, mask=observed, **options, **change) for change in changes]
 
     def prepare(
         self, image: Picture | Prepared, mask: Mask | None, crop: Sequence[float] | None, known_noise: float
@@ -212,23 +224,11 @@ class Model(nn.Module):
             pixels, settings, generator, observed, known_noise=settings.known_noise * scales.float(), alike=True
         )
 
-        summary, damaged = stages.summary, stages.damaged
-        probabilities, paths = (
-            summary.probabilities.cpu().numpy(),
-            stages.samples.paths(summary.temperature).cpu().numpy(),
-        )
+        damaged = stages.damaged
         return [
             Prediction(
-                label=self.card.classes[probabilities[row].argmax()],
-                verdict=VERDICTS[int(summary.verdicts[row])],
-                aleatoric=float(summary.aleatoric[row]),
-                epistemic=float(summary.epistemic[row]),
-                strangeness=float(stages.samples.strangeness[row]),
-                unfamiliar_above=float(summary.unfamiliar_above[row]),
+                **vars(answer),
                 settings=settings,
-                card=self.card,
-                probabilities=probabilities[row],
-                paths=paths[row],
                 image=np.divide(pixels[row], 255, dtype=np.float32),
                 intact=intact[row],
                 given_mask=mask,
@@ -237,7 +237,7 @@ class Model(nn.Module):
                 reconstruction=_channels_last(stages.reconstruction.mean[row]),
                 reconstruction_std=_channels_last(stages.reconstruction.std[row]),
             )
-            for row in range(len(batch))
+            for row, answer in enumerate(answers(stages.samples, stages.summary, self.card))
         ]
 
 

@@ -19,24 +19,18 @@ NOTABLE_NATS = 0.15  # of either uncertainty; above this much epistemic, the tra
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Prediction:
+class Answer:
+    """What a classifier says of one input."""
+
     label: str
     verdict: Verdict
     aleatoric: float  # mean entropy of a trajectory, in nats
     epistemic: float  # mutual information between class and trajectory, in nats
     strangeness: float  # in [0, 1]
     unfamiliar_above: float  # the threshold that strangeness was held against
-    settings: Settings
     card: Card
     probabilities: Floats  # (classes,)
     paths: Floats  # (trajectories, times, classes): the head read at the start and after each step
-    image: Floats  # (H, W, C), prepared and not yet damaged
-    intact: NDArray[np.bool_]  # (H, W), False where the picture came with a hole
-    given_mask: NDArray[np.bool_] | None  # `predict`'s argument, if it has the model's size
-    mask: NDArray[np.bool_]  # (H, W), True where observed
-    damaged: Floats  # (H, W, C), zero where missing
-    reconstruction: Floats  # (H, W, C), what the classifier saw
-    reconstruction_std: Floats  # (H, W, C), zero where nothing was estimated
 
     @property
     def trajectory_probabilities(self) -> Floats:
@@ -55,9 +49,23 @@ class Prediction:
 
     def __repr__(self) -> str:
         return (
-            f"Prediction(label={self.label!r}, confidence={self.confidence:.4f}, verdict={self.verdict!r}, "
+            f"{type(self).__name__}(label={self.label!r}, confidence={self.confidence:.4f}, verdict={self.verdict!r}, "
             f"aleatoric={self.aleatoric:.3f}, epistemic={self.epistemic:.3f}, strangeness={self.strangeness:.3f})"
         )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction(Answer):
+    """An answer for a picture, with what each stage made of that picture."""
+
+    settings: Settings
+    image: Floats  # (H, W, C), prepared and not yet damaged
+    intact: NDArray[np.bool_]  # (H, W), False where the picture came with a hole
+    given_mask: NDArray[np.bool_] | None  # `predict`'s argument, if it has the model's size
+    mask: NDArray[np.bool_]  # (H, W), True where observed
+    damaged: Floats  # (H, W, C), zero where missing
+    reconstruction: Floats  # (H, W, C), what the classifier saw
+    reconstruction_std: Floats  # (H, W, C), zero where nothing was estimated
 
     def plot(self, language: str = "en") -> "Figure":
         """The slide that `export` writes."""

@@ -12,11 +12,20 @@ from .errors import InputError
 from .phrases import Phrase
 
 MAX_TRAINED_NOISE = 0.3  # the most that training adds, and so the most that the page offers
+MAX_ROTATION, MAX_BLUR = 360, 32  # in degrees and in pixels
 MAX_TRAJECTORIES = 1024
 MAX_DIFFUSION = 10
 MAX_SOLVER_STEPS = 64
 MAX_STEPS_IN_ALL = 16_384  # trajectories times solver steps
 MAX_SEED = 2**32 - 1  # PyTorch's CPU generator ignores higher bits
+
+# For each kind of damage, by its setting: the levels that a sweep visits. They lie close where answers change.
+SWEEPS: dict[str, tuple[float, ...]] = {
+    "missing_rate": (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.88, 0.9, 0.95, 1.0),
+    "noise": tuple(fortieths / 40 for fortieths in range(13)),
+    "rotation": tuple(range(-180, 181, 15)),
+    "blur": tuple(halves / 2 for halves in range(11)),
+}
 
 
 def checked_number(name: str, value: Any, low: float, high: float) -> float:
@@ -96,11 +105,15 @@ class Settings:
     diffusion: float = AS_TRAINED.diffusion
     solver_steps: int | None = AS_TRAINED.steps
     known_noise: float = 0.0  # what the picture already has; `noise` is added
+    rotation: float = 0.0  # in degrees, anticlockwise
+    blur: float = 0.0  # a Gaussian's deviation, in the model's pixels
 
     def __post_init__(self) -> None:
         self.missing_rate = checked_number("The missing rate", self.missing_rate, 0, 1)
         self.noise = checked_number("The noise level", self.noise, 0, 1)
         self.known_noise = checked_number("The known noise", self.known_noise, 0, 1)
+        self.rotation = checked_number("The rotation", self.rotation, -MAX_ROTATION, MAX_ROTATION)
+        self.blur = checked_number("The blur", self.blur, 0, MAX_BLUR)
         self.trajectories = checked_integer("The number of trajectories", self.trajectories, 1, MAX_TRAJECTORIES)
         self.seed = checked_integer("The seed", self.seed, 0, MAX_SEED)
         if not isinstance(self.repair, bool | np.bool_):

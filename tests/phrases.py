@@ -29,6 +29,7 @@ SOURCES = [
     *(path for path in REPOSITORY.glob("app/**/*.py") if path.name not in ONLY_FOR_PROGRAMMERS),
     *(REPOSITORY / "ressdenet" / name for name in LIBRARY_FILES),
 ]
+WORDED_ATTRIBUTES = ("aria-label", "title", "alt", "placeholder")
 LIMITS = {"classes": str(CLASSES[-1]), "fewest": str(PICTURES[0]), "most": str(PICTURES[-1])}
 
 
@@ -39,7 +40,7 @@ class Template(HTMLParser):
         self.feed(re.sub(r"\{\{(classes|fewest|most)\}\}(?= )", lambda found: LIMITS[found[1]], text))
 
     def handle_starttag(self, tag, attributes):
-        self.found += [value for name, value in attributes if name in ("aria-label", "title", "alt", "placeholder")]
+        self.found += [value for name, value in attributes if name in WORDED_ATTRIBUTES and "{{" not in value]
 
     def handle_data(self, data):
         self.found.append(" ".join(re.sub(r"\{\{.*?\}\}", "", data).split()))

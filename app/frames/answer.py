@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ressdenet import Prediction
+from ressdenet.prediction import Answer
 from ressdenet.views import marks
 from ressdenet.views.language import ENGLISH, Language
 from ressdenet.views.sentences import percent
@@ -53,15 +54,23 @@ def classes(prediction: Prediction, t: Language = ENGLISH) -> Figure:
     )
 
 
-def histogram(prediction: Prediction, t: Language = ENGLISH, step: int = -1) -> Figure:
-    """How sure each trajectory is of the two leading classes. Overlaid, one spike each would look like two ends."""
+def histogram(
+    prediction: Answer, t: Language = ENGLISH, step: int = -1, colours: dict[int, str] | None = None
+) -> Figure:
+    """How sure each trajectory is of the two leading classes. Overlaid, one spike each would look like two ends.
+
+    `colours` names two classes to show instead.
+    """
+    colours = colours or {
+        index: marks.COLOURS[role] for index, role in zip(prediction.ranking[:2], marks.ROLES, strict=False)
+    }
     centres, traces = rounded(marks.BIN_CENTRES), []
     axes: dict[str, Any] = {}
-    rows = zip(prediction.ranking, marks.ROLES, ("2", ""), ((0.53, 1), (0, 0.47)), strict=False)
-    for index, role, suffix, domain in rows:
+    rows = zip(colours.items(), ("2", ""), ((0.53, 1), (0, 0.47)), strict=True)
+    for (index, colour), suffix, domain in rows:
         counts = marks.counts(prediction, index, step)
         heights = rounded(counts / counts.max())  # the counts are written on the bars, so the axis can hold still
-        bars = {"type": "bar", "x": centres, "y": heights, "marker": {"color": marks.COLOURS[role]}}
+        bars = {"type": "bar", "x": centres, "y": heights, "marker": {"color": colour}}
         numbers = [(x, y, str(count)) for x, y, count in zip(centres, heights, counts, strict=True) if count]
         title = t("class “{name}”", name=_name(prediction, index, t))
         words = labels([*numbers, (0.5, 1.25, f"<b>{title}</b>")], "top center")
@@ -70,7 +79,7 @@ def histogram(prediction: Prediction, t: Language = ENGLISH, step: int = -1) -> 
             t("count"), (0, 1.6), domain=domain, showgrid=False, showticklabels=False, zeroline=True
         )
     probability = axis(t("a trajectory’s probability for the class"), (0, 1), showgrid=False)
-    return figure(traces, left=26, xaxis=probability | PERCENT_TICKS, bargap=0.08, **axes)
+    return figure(traces, left=26, xaxis=probability | PERCENT_TICKS, bargap=0.08, meta=list(colours.values()), **axes)
 
 
 def paths(prediction: Prediction, t: Language = ENGLISH) -> Figure:
@@ -95,6 +104,6 @@ def paths(prediction: Prediction, t: Language = ENGLISH) -> Figure:
     )
 
 
-def _name(prediction: Prediction, index: int, t: Language, longest: int = marks.LONGEST_NAME) -> str:
+def _name(prediction: Answer, index: int, t: Language, longest: int = marks.LONGEST_NAME) -> str:
     """Plotly reads labels as HTML."""
     return html.escape(marks.short_name(prediction, index, t, longest), quote=False)

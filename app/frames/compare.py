@@ -41,10 +41,7 @@ def rival_entry(scene: Scene, number: int) -> dict[str, Any]:
     rival = rivals(scene)[number]
     offer = _method(rival) if isinstance(rival, Path) else scene.catalogue.offer(rival)
     samples = offer.model.classifier.distinct_samples or min(scene.view.trajectories, MOST_SAMPLES)
-    entry = _entry(offer, scene.predict(offer.model, trajectories=samples), scene.t)
-    if isinstance(rival, Path) and offer.model.card.architecture == "compact":
-        entry["title"] = scene.t("Compact, at the rivals’ budget")
-    return entry
+    return _entry(offer, scene.predict(offer.model, trajectories=samples), scene.t)
 
 
 def _left_out(scene: Scene) -> str:
@@ -85,15 +82,24 @@ def _task(card: Card) -> object:
     return card.dataset, card.classes, card.shape
 
 
+def _title(offer: Offer, t: Language) -> str:
+    card = offer.model.card
+    if not (offer.is_bundled or card.name == TAUGHT):
+        return card.title
+    is_a_rival = card.architecture == "compact" and card.name not in ressdenet.BUNDLED_MODELS
+    return t("Compact, at the rivals’ budget") if is_a_rival else t(TITLES[card.architecture])
+
+
 def _entry(offer: Offer, prediction: Prediction, t: Language) -> dict[str, Any]:
     card, scorecards = prediction.card, offer.scorecards
     counts = marks.counts(prediction, prediction.ranking[0])
     budget = " + ".join(f"{steps:,} × {batch}" for steps, batch in card.training_budgets)
     accuracy = f"{scorecards[0]['conditions'][0]['accuracy']['mean']:.1f}%" if scorecards else t("not measured")
     return {
-        "title": t(TITLES[card.architecture]) if offer.is_bundled or card.name == TAUGHT else card.title,
+        "title": _title(offer, t),
         "verdict": prediction.verdict,
-        "answer": f"{sentences.guess(prediction, t)} · {sentences.verdict(prediction, t)}",
+        "answer": sentences.guess(prediction, t),
+        "word": sentences.verdict(prediction, t),
         "heights": rounded(counts / counts.max()),
         "counts": counts.tolist(),
         "accuracy": t("Test accuracy {accuracy}", accuracy=accuracy),

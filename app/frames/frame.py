@@ -10,7 +10,7 @@ from ressdenet.views import painting, sentences
 from ..state.limits import limits
 from ..state.links import as_query
 from ..state.view_state import TAUGHT
-from . import animate, answer, compare, panels, results, sweep, teach
+from . import animate, answer, compare, how, panels, results, sweep, teach
 from .parts import part_keys
 from .scene import Scene
 
@@ -31,6 +31,8 @@ def draw_frame(scene: Scene, notices: Sequence[Phrase] = ()) -> dict[str, Any]:
         "controls": _controls(scene),
         "parts": part_keys(scene),
     }
+    if view.tab == "how":
+        return frame | how.draw(scene)
     if wait := scene.wait:
         frame["wait"] = {"askAgain": wait.ask_again, "progress": wait.progress, "needsPictures": wait.needs_pictures}
         return frame | {"verdict": "none", "texts": {"verdict": t.word(wait.title), "sentence": t.word(wait.reason)}}

@@ -6,7 +6,6 @@ A frame lists those that its view needs, each with a key. The browser asks for a
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 from ressdenet.views import painting, sentences
@@ -17,14 +16,15 @@ from ..state.view_state import ViewState, checked_choice
 from . import compare, panels, sweep
 from .scene import Scene
 
-PARTS_KEPT = 1024
-
 
 @dataclass(frozen=True)
 class Part:
     draw: Callable[..., object]  # is given a scene of `view`, and the `arguments`
     view: ViewState  # without what makes no difference to this part
     arguments: tuple[object, ...] = ()
+
+    def drawn(self, catalogue: Catalogue) -> object:
+        return self.draw(Scene(catalogue, self.view), *self.arguments)
 
 
 def parts_of(scene: Scene) -> dict[str, Part]:
@@ -33,13 +33,15 @@ def parts_of(scene: Scene) -> dict[str, Part]:
     parts = {"gallery": Part(_gallery, tiles)}
     if scene.catalogue.test_sizes:
         parts["test-set"] = Part(_test_page, tiles, (scene.tiles.page_of(view.picture),))
-    if scene.picture is None:
+    if scene.picture is None or view.tab == "how":
         return parts
 
     predicted = view.for_predicting()
     parts["other-repair"] = Part(_other_repair, predicted)
     if view.tab == "sweep":
-        parts |= {f"sweep-{rate}": Part(sweep.point_at, replace(predicted, missing=rate)) for rate in sweep.PERCENTS}
+        for level in sweep.levels(view.over):
+            swept: dict[str, Any] = {view.over: level, "over": view.over}
+            parts[f"sweep-{level:g}"] = Part(sweep.point_at, replace(predicted, **swept))
     if view.tab == "compare":
         parts |= {f"compare-{n}": Part(compare.rival_entry, predicted, (n,)) for n in range(len(compare.rivals(scene)))}
     return parts
@@ -53,24 +55,15 @@ def key_of(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
-def draw_part(scene: Scene, name: str) -> object:
-    """A class that follows one lesson shares the work. Nothing made from a visitor's own picture or model is kept."""
+def part_named(scene: Scene, name: str) -> Part:
     parts = parts_of(scene)
-    part = parts[checked_choice("part", name, parts)]
-    return (_draw if part.view.is_private else _draw_once)(scene.catalogue, part)
-
-
-def _draw(catalogue: Catalogue, part: Part) -> object:
-    return part.draw(Scene(catalogue, part.view), *part.arguments)
-
-
-_draw_once = lru_cache(PARTS_KEPT)(_draw)
+    return parts[checked_choice("part", name, parts)]
 
 
 def _other_repair(scene: Scene) -> dict[str, Any]:
     """The same damage, with the repair switched the other way."""
     if not scene.is_damaged:
-        return {"verdict": "none", "reason": scene.t("Nothing is damaged, so repair makes no difference.")}
+        return {"verdict": "none", "reason": scene.t("No pixel is missing or noisy, so repair makes no difference.")}
     other = scene.predict(repair=not scene.view.repair)
     panel = panels.encode(painting.as_rgba(other.reconstruction))
     return {"verdict": other.verdict, "panel": panel, **sentences.describe_other_repair(other, scene.t)}

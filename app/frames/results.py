@@ -25,11 +25,14 @@ HEIGHT_TICKS = (0.25, 1)
 
 
 def draw(scene: Scene) -> dict[str, Any]:
-    """Each half is missing if no file has what it needs."""
+    """Each chart is missing if no file has what it needs."""
     scorecards = scene.offer.scorecards
     shown: dict[str, Any] = {}
     if scorecards:
-        shown["accuracy"] = _accuracy(max(scorecards, key=lambda scorecard: len(scorecard["conditions"])), scene.t)
+        fullest = max(scorecards, key=lambda scorecard: len(scorecard["conditions"]))
+        shown["accuracy"] = _accuracy(fullest, scene.t)
+        if "reliability" in fullest["conditions"][0]:
+            shown["reliability"] = _reliability(fullest, scene)
     if counted := [each for each in scorecards if each["outliers"] and "histograms" in each["conditions"][0]]:
         shown["detection"] = _detection(counted[0], scene)
     return shown | {"absent": _why_absent(scene)}
@@ -69,6 +72,24 @@ def _accuracy(scorecard: Scorecard, t: Language) -> dict[str, Any]:
             count=f"{scorecard['images']:,}",
             name=_title(scorecard["dataset"]),
         ),
+    }
+
+
+def _reliability(scorecard: Scorecard, scene: Scene) -> dict[str, Any]:
+    """At the measured missing rate that is nearest to the slider's. A dot's area grows with its share of the images."""
+    t, rows = scene.t, series(scorecard, "missing_rate", repair=True)
+    row = min(rows, key=lambda row: abs(100 * row["missing_rate"] - scene.view.missing))
+    bins = row["reliability"]
+    sizes = {"marker": {"size": rounded(5 + 1.5 * np.sqrt(bins["share"])), "opacity": 1}}
+    traces = [
+        line([0, 100], [0, 100], COLOURS["other"], "dot") | {"mode": "lines"},
+        line(bins["confidence"], bins["accuracy"], COLOURS["leader"]) | sizes,
+    ]
+    x, y = (axis(title, (-4, 108), tickvals=[0, 50, 100]) for title in (t("confidence, %"), t("accuracy, %")))
+    error, rate = f"{row['calibration_error']['mean']:.1f}", f"{row['missing_rate']:.0%}"
+    return {
+        "chart": figure(traces, left=52, xaxis=x, yaxis=y, meta=rate),
+        "note": t("At {rate} missing, it is off by {error} points on average.", rate=rate, error=error),
     }
 
 

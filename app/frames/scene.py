@@ -70,6 +70,7 @@ class Scene:
 
     @property
     def is_damaged(self) -> bool:
+        """In a way that repair can mend."""
         mask = self.mask(self.model.card.shape)
         came_damaged = self.view.settings().known_noise or (self.picture and self.picture.intact is not None)
         return bool(self.view.missing or self.view.noise or came_damaged) or not (mask is None or mask.all())

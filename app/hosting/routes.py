@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+from joblib import cpu_count
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -19,10 +20,11 @@ from ressdenet import InputError
 from ressdenet.phrases import Phrase
 from ressdenet.views.language import Language
 
+from ..frames import how
 from ..frames.frame import draw_frame
 from ..frames.full_size import repair_own
 from ..frames.own_picture import prepare_own
-from ..frames.parts import draw_part
+from ..frames.parts import part_named
 from ..frames.scene import Scene
 from ..frames.teach import as_example, read_examples
 from ..state.catalogue import TEACHING_MODEL, Catalogue
@@ -31,6 +33,7 @@ from ..state.view_state import TAUGHT
 from .assets import page_script
 from .downloads import DRAWING_PROCESS, download
 from .encoders import EncoderLoading
+from .invitations import Invitations
 from .queues import Queue
 from .teaching import Teaching
 from .uploads import Uploads
@@ -42,11 +45,12 @@ REFUSED, OTHER_EDITION = 422, 409
 
 
 class Routes:
-    def __init__(self, catalogue: Catalogue, uploads: Uploads, edition: str) -> None:
-        self.catalogue, self.uploads, self.edition = catalogue, uploads, edition
-        self.frames, self.pictures = Queue(threads=2), Queue(threads=2)
-        self.quick_parts, self.slow_parts, self.downloads = Queue(threads=1), Queue(threads=1), Queue(threads=1)
-        self.repairs = Queue(threads=1)
+    def __init__(self, catalogue: Catalogue, uploads: Uploads, invitations: Invitations, edition: str) -> None:
+        self.catalogue, self.uploads, self.invitations, self.edition = catalogue, uploads, invitations, edition
+        cores = cpu_count()  # within a container's quota
+        self.frames, self.pictures = Queue(threads=max(2, cores)), Queue(threads=max(2, cores))
+        self.quick_parts, self.slow_parts = Queue(threads=max(1, cores // 2)), Queue(threads=max(1, cores // 2))
+        self.downloads, self.repairs, self.playgrounds = Queue(threads=1), Queue(threads=1), Queue(threads=1)
         self.teaching_model = catalogue.models[TEACHING_MODEL]
         self.teaching, self.encoders = Teaching(self.teaching_model), EncoderLoading()
 
@@ -58,6 +62,7 @@ class Routes:
             "full-size": self.full_size,
             "example": self.example,
             "teach": self.teach,
+            "invitation": self.invitation,
             "download/{kind}": self.download,
             "expect-download": self.expect_download,
         }
@@ -73,12 +78,24 @@ class Routes:
 
     async def frame(self, request: Request) -> Response:
         scene, notices = await self._scene(request)
-        return await self.frames.run(request, lambda: _compressed(request, draw_frame(scene, notices)))
+        view = scene.view
+        if how.needs_training(view):  # a round for each request, so visitors take turns and none trains in vain
+            await self.playgrounds.run(request, partial(how.train_a_round, view))
+        is_passing = bool(notices or scene.wait or view.added or how.needs_training(view))
+        key = None if view.is_private or is_passing else view
+        return _from_zipped(request, await self.frames.share(request, key, lambda: _zipped(draw_frame(scene, notices))))
 
     async def part(self, request: Request) -> Response:
         (scene, _), name = await self._scene(request), request.path_params["name"]
+        part = part_named(scene, name)
         queue = self.slow_parts if name.startswith(("sweep", "compare")) else self.quick_parts
-        return await queue.run(request, lambda: _as_json(draw_part(scene, name)))
+        key = None if part.view.is_private else part
+        return _from_zipped(request, await queue.share(request, key, lambda: _zipped(part.drawn(scene.catalogue))))
+
+    async def invitation(self, request: Request) -> Response:
+        return _as_json(
+            await self.pictures.run(request, partial(self.invitations.to, _from_json(await request.body())))
+        )
 
     async def picture(self, request: Request) -> Response:
         crop, preview = _from_json(request.query_params.get("crop", "null")), "preview" in request.query_params
@@ -162,11 +179,12 @@ def _as_json(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content, separators=(",", ":")), status, media_type="application/json")
 
 
-def _compressed(request: Request, content: object) -> Response:
+def _zipped(content: object) -> bytes:
     """Quickly, and in the worker's thread. Gradio would do it slowly, in the thread that serves every request."""
-    response = _as_json(content)
+    return gzip.compress(_as_json(content).body, 1)
+
+
+def _from_zipped(request: Request, zipped: bytes) -> Response:
     if "gzip" not in request.headers.get("accept-encoding", ""):
-        return response
-    return Response(
-        gzip.compress(response.body, 1), headers={"content-encoding": "gzip"}, media_type=response.media_type
-    )
+        return Response(gzip.decompress(zipped), media_type="application/json")
+    return Response(zipped, headers={"content-encoding": "gzip"}, media_type="application/json")

@@ -27,6 +27,7 @@ from ..ui.style import THEME, page_css
 from ..ui.templates import STATIC
 from .assets import edition_of, library_routes
 from .guards import Gate, GuardedBlocks
+from .invitations import Invitations
 from .lan import room_addresses
 from .queues import MOST_WAITING
 from .routes import Routes
@@ -37,6 +38,8 @@ STATUS_SECONDS = 10  # by default, each job that starts tells every waiting call
 API_SESSIONS = 100  # Gradio keeps each caller's last answer from /predict
 # Gradio would summarise its last 10,000 events with pandas after each new one, and so get slower with use.
 NO_EVENT_HISTORY = {"GRADIO_ANALYTICS_MAX_EVENTS": "1", "GRADIO_ANALYTICS_CACHE_FREQUENCY": str(2**62)}
+
+INVITATIONS = Invitations()
 
 
 def read_options() -> argparse.Namespace:
@@ -55,6 +58,7 @@ def read_options() -> argparse.Namespace:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--lan", action="store_true", help="serve everyone on the local network, and print the address")
     where.add_argument("--host", help="the address to bind (GRADIO_SERVER_NAME, else 127.0.0.1)")
+    parser.add_argument("--share", action="store_true", help="ask Gradio for a free public link, which anyone can open")
     parser.add_argument("--port", type=int, help="the port (GRADIO_SERVER_PORT, else the first free one from 7860)")
     stored = json.loads(OPTIONS_FILE.read_bytes()) if OPTIONS_FILE.exists() else []
     return parser.parse_args([*stored, *sys.argv[1:]])
@@ -65,24 +69,24 @@ def create_page(options: argparse.Namespace) -> gr.Blocks:
     os.environ.update(NO_EVENT_HISTORY)
     try:
         catalogue = load_catalogue(options.model, options.scores, options.data, options.download, options.pictures)
-        room_host = room_addresses()[0] if options.lan else ""
+        if options.lan:
+            room_addresses()
     except InputError as error:
         raise SystemExit(f"ressdenet: {error}") from error
     draw_frame(Scene(catalogue, starting_point("mnist")))  # the first prediction is the slowest
 
     edition, uploads = edition_of(catalogue), Uploads()
     with GuardedBlocks(title="ResSDE-Net", fill_width=True, analytics_enabled=False) as page:
-        lay_out(catalogue, edition, room_host)
+        lay_out(catalogue, edition)
         add_predict_endpoint(catalogue, uploads.take)
-    page.routes = Routes(catalogue, uploads, edition).as_app()
+    page.routes = Routes(catalogue, uploads, INVITATIONS, edition).as_app()
     return page.queue(max_size=MOST_WAITING, api_open=False, status_update_rate=STATUS_SECONDS)
 
 
 def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
     try:
         _launch(page, options)
-        for number, address in enumerate(room_addresses() if options.lan else []):
-            print(f"{'  or' if number else '* In the room, open'}: http://{address}:{page.server_port}")
+        _invite(page, options)
         sys.stdout.flush()
     except BrokenPipeError:
         raise SystemExit(report_closed_pipe()) from None
@@ -95,10 +99,20 @@ def serve(page: gr.Blocks, options: argparse.Namespace) -> None:
     page.block_thread()
 
 
+def _invite(page: gr.Blocks, options: argparse.Namespace) -> None:
+    in_the_room = [f"http://{address}:{page.server_port}" for address in (room_addresses() if options.lan else [])]
+    for number, address in enumerate(in_the_room):
+        print(f"{'  or' if number else '* In the room, open'}: {address}")
+    if addresses := [*filter(None, [page.share_url]), *in_the_room]:
+        INVITATIONS.address = addresses[0]
+        INVITATIONS.print_code()
+
+
 def _launch(page: gr.Blocks, options: argparse.Namespace) -> None:
     page.launch(
         server_name=options.host or (EVERYONE if options.lan or get_space() else None),
         server_port=options.port,
+        share=options.share,  # left open, Gradio would publish the page by itself in a hosted notebook
         theme=THEME,
         css=page_css(),
         favicon_path=STATIC / "favicon.svg",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .view_state import LESSON_NUMBERS, ViewState
+from .view_state import LESSON_NUMBERS, TAUGHT, ViewState
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,27 @@ _IN_ORDER = (
         "No: it is sure of a ship, and its strangeness stays low. A stranger that resembles the training pictures "
         "gets through, so confidence is no guarantee.",
         ViewState("cifar10", "23", missing=0),
+    ),
+    Lesson(
+        "A turned digit",
+        "This 9 is upside down, and nothing is missing. Will the model notice that something is wrong?",
+        "No: it is sure of a 6, because that is what the picture now shows. Half way there, it is unfamiliar. "
+        "A model can notice a shift only if the outcome looks unlike its training pictures.",
+        ViewState("mnist", "9", missing=0, rotation=180, tab="sweep", over="rotation"),
+    ),
+    Lesson(
+        "Far from the data",
+        "This is a plain network: no noise, and no outliers. The probe is far from every point. Is it unsure?",
+        "No, it is sure. Switch on the noise and near outliers, and the trajectories split: distance is epistemic. "
+        "Then drag the probe into the overlap, where they agree to hesitate: that is aleatoric.",
+        ViewState("mnist", "1", tab="how", sde=False, outliers="none", probe_x=2, probe_y=2),
+    ),
+    Lesson(
+        "Your own classes",
+        "Press “Teach it…”, and teach it two things on your desk. What will it say of a third thing?",
+        "Probably “unfamiliar”, because the picture lies far from both classes. If it is sure instead, look at "
+        "what your pictures have in common: it may have learned the desk.",
+        ViewState(TAUGHT, "0", missing=0),
     ),
 )
 LESSONS = dict(zip(LESSON_NUMBERS, _IN_ORDER, strict=True))

@@ -1,6 +1,7 @@
 """The range of each number that a visitor can type."""
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 from ressdenet.phrases import Phrase
@@ -13,6 +14,8 @@ from ressdenet.settings import (
     MAX_TRAJECTORIES,
 )
 
+from .view_state import MOST_BLUR, MOST_ROTATION
+
 
 class Limit(NamedTuple):
     title: Phrase
@@ -24,12 +27,15 @@ class Limit(NamedTuple):
         return round(min(max(value, self.low), self.high), self.decimals or None)
 
 
+@cache
 def limits(trajectories: int = 1) -> dict[str, Limit]:
     """By the view state's names. Many trajectories leave room for fewer steps."""
     return {
         "missing": Limit(Phrase("Missing pixels (%)"), 0, 100, 6),
         "noise": Limit(Phrase("Noise (σ)"), 0, MAX_TRAINED_NOISE, 6),
         "known_noise": Limit(Phrase("Noise already there (σ)"), 0, MAX_TRAINED_NOISE, 6),
+        "rotation": Limit(Phrase("Rotation (degrees)"), -MOST_ROTATION, MOST_ROTATION, 6),
+        "blur": Limit(Phrase("Blur (pixels)"), 0, MOST_BLUR, 6),
         "trajectories": Limit(Phrase("Trajectories"), 1, MAX_TRAJECTORIES, 0),
         "seed": Limit(Phrase("Seed"), 0, MAX_SEED, 0),
         "diffusion": Limit(Phrase("Diffusion × (0 is an ODE)"), 0, MAX_DIFFUSION, 6),

@@ -13,6 +13,9 @@ from .limits import within_limits
 from .links import from_query, starting_point
 from .view_state import CONTROL_TYPES, OWN_PICTURES, TAUGHT, OwnPicture, ViewState, checked_choice
 
+# For an address that names nothing. A link that names something departs from `starting_point`, which never changes.
+OPENING: dict[str, object] = {"model": "mnist", "picture": "16", "seed": 18}
+
 
 def read_view(sent: object, catalogue: Catalogue, language: str = "en") -> tuple[ViewState, list[Phrase]]:
     """The view state, and notices of what had to change.
@@ -22,7 +25,10 @@ def read_view(sent: object, catalogue: Catalogue, language: str = "en") -> tuple
     if not isinstance(sent, dict):
         raise InputError("The request is damaged: reload the page.")
     typed, notices = within_limits({name: value for name, value in sent.items() if name in CONTROL_TYPES})
-    view, refused = _filled_in(from_query(str(sent.get("link", ""))) | typed, catalogue, language)
+    values = from_query(str(sent.get("link", ""))) | typed
+    if values.keys() <= {"lang"} and catalogue.opening_model == OPENING["model"]:
+        values = OPENING | values
+    view, refused = _filled_in(values, catalogue, language)
     if refused:
         notices.append(Phrase("This link’s {names} cannot be used, so the usual is shown.", names=", ".join(refused)))
     if view.model == TAUGHT:
@@ -48,7 +54,8 @@ def _filled_in(values: dict[str, Any], catalogue: Catalogue, language: str) -> t
                 checked_choice(name, value, [model])
             if name == "picture" and value not in OWN_PICTURES:
                 value = catalogue.offer(model).tiles.checked_name(value)
-            view = replace(view, **{name: value})
+            if repr(value) != repr(getattr(view, name)):  # each change has the whole view checked again
+                view = replace(view, **{name: value})
         except InputError:
             refused.append(name)
     return view, refused

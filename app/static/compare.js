@@ -7,7 +7,7 @@ function made(tag, className, ...children) {
   return node;
 }
 
-function card({ title, verdict, answer, heights, counts, accuracy, budget }, isCurrent) {
+function card({ title, verdict, answer, word, heights, counts, accuracy, budget }, isCurrent) {
   const bars = heights.map((height, bin) => {
     const bar = made("i", "", made("span", "", counts[bin] || ""));
     bar.style.height = `${100 * height}%`;
@@ -18,6 +18,7 @@ function card({ title, verdict, answer, heights, counts, accuracy, budget }, isC
     isCurrent ? "" : "waiting",
     made("h3", "", title),
     made("p", "answer", isCurrent ? answer : "…"),
+    made("p", "word", isCurrent ? word : ""),
     made("div", "bins", ...(isCurrent ? bars : [])),
     made("p", "note ends", made("span", "", "0"), made("span", "", "100%")),
     made("p", "note", accuracy),

@@ -53,6 +53,12 @@ function write(input, value) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// On a small screen, a row of buttons scrolls sideways.
+export function reveal(button) {
+  const [own, row] = [button, button.parentNode].map((each) => each.getBoundingClientRect());
+  if (own.left < row.left || own.right > row.right) button.parentNode.scrollLeft += own.left - row.left - (row.width - own.width) / 2;
+}
+
 export function showControls() {
   const isComplete = view === frame?.view;
   writing = true;
@@ -64,9 +70,12 @@ export function showControls() {
   if (view.picture) document.querySelector(`[data-tab-id=${sourceOf(view.picture)}]:not(.selected)`)?.click();
   writing = false;
   for (const button of document.querySelectorAll("button[data-field][aria-pressed]")) {
-    button.setAttribute("aria-pressed", button.value === view[button.dataset.field]);
+    const isPressed = String(button.value === view[button.dataset.field]);
+    if (button.ariaPressed === isPressed) continue;
+    button.ariaPressed = isPressed;
+    if (isPressed === "true") reveal(button);
   }
-  Object.assign(document.body.dataset, { pattern: view.pattern, model: view.model });
+  Object.assign(document.body.dataset, { pattern: view.pattern, model: view.model, open: view.tab });
 }
 
 // What only Gradio can change in its components: their words, and a slider's maximum.

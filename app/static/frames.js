@@ -48,6 +48,7 @@ async function showNext(seconds) {
   }
   wantParts(frame.parts, { ...frame.view, own: request.own, taught: request.taught });
   await Promise.all(listeners.map(async (listener) => listener(frame))).catch(reportError);
+  if (frame.isPartial) shown = undefined; // the playground trains one more round for each request
   if (frame.wait?.askAgain) await waitForTheModel(seconds);
 }
 

@@ -22,9 +22,15 @@ function mountPage(element, props, trigger) {
   watchForPastes();
 }
 
+// On a small screen, steps 1 and 2 show only their main control until they are unfolded.
+function mountHeading(element) {
+  element.querySelector(".unfold").onclick = ({ currentTarget: button }) => (button.ariaExpanded = button.ariaExpanded !== "true");
+}
+
 const BEHAVIOURS = {
   camera: mountCamera,
   header: mountHeader,
+  heading: mountHeading,
   notices: mountPage,
   pad: mountPad,
   result: mountResult,

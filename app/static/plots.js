@@ -11,7 +11,7 @@ export function usePlots(charts) {
     const margin = Object.fromEntries(Object.entries(figure.layout.margin).map(([side, gap]) => [side, gap * scale]));
     // Copies, because Plotly writes into what it is given, and a figure may be shown again.
     const data = figure.data.map((trace) => ({ ...trace }));
-    const layout = { ...JSON.parse(JSON.stringify(figure.layout)), width, height, margin, font: { family, size: 12 * scale } };
+    const layout = { ...JSON.parse(JSON.stringify(figure.layout)), width, height, margin, font: { family, size: 13 * scale } };
     // Only a full redraw changes the layout, or removes a trace that has become empty.
     const outline = JSON.stringify([layout, data.map((trace) => trace.x.length > 0)]);
     if (outlines.get(chart) === outline) return Plotly.animate(chart, { data }, TRACES_ONLY);

@@ -3,20 +3,13 @@ import { useAnimate } from "./animate.js";
 import { useBrush } from "./brush.js";
 import { drawCompare } from "./compare.js";
 import { frame, onFrame, startFrames } from "./frames.js";
+import { drawPanel } from "./panels.js";
 import { onPart, part, partNames } from "./parts.js";
+import { usePlane } from "./plane.js";
+import { usePlayground } from "./playground.js";
 import { usePlots } from "./plots.js";
 import { drawResults } from "./results.js";
 import { sweepChart } from "./sweep.js";
-
-function drawPanel(canvas, panel) {
-  canvas.width = panel?.width ?? 1; // also clears it
-  canvas.height = panel?.height ?? 1;
-  if (!panel) return;
-  canvas.classList.toggle("sharp", panel.width > 64); // too many pixels to show each as a square
-  const [bytes, image] = [atob(panel.rgba), new ImageData(panel.width, panel.height)];
-  for (let place = 0; place < bytes.length; place++) image.data[place] = bytes.charCodeAt(place);
-  canvas.getContext("2d").putImageData(image, 0, 0);
-}
 
 function drawOtherRepair(aside, other) {
   aside.dataset.verdict = other?.verdict ?? "waiting";
@@ -31,6 +24,7 @@ export function mountResult(element, props) {
   const tab = (name) => root.querySelector(`[data-tab=${name}]`);
   const plot = usePlots(all("[data-chart]"));
   const drawAnimate = useAnimate(tab("animate"), plot);
+  const drawPlane = usePlane(tab("how").querySelector(".surface"));
 
   async function drawParts() {
     drawOtherRepair(root.querySelector(".other-repair"), part("other-repair"));
@@ -41,19 +35,21 @@ export function mountResult(element, props) {
     if (isWhole()) root.dataset.parts = "whole";
   }
 
-  async function drawFrame({ view, query, wait, verdict, texts, panels, answer, animate, results }) {
+  async function drawFrame({ view, query, wait, verdict, texts, panels, answer, animate, results, how }) {
     Object.assign(root.dataset, { verdict, open: view.tab, waits: Boolean(wait), repair: view.repair });
     for (const text of all("[data-text]")) text.textContent = texts[text.dataset.text] ?? "";
     for (const canvas of all("[data-panel]")) drawPanel(canvas, panels?.[canvas.dataset.panel]);
-    for (const meter of answer ? all("[data-meter]") : []) {
-      meter.style.width = `${100 * answer.meters[meter.dataset.meter]}%`;
-    }
+    const meters = (answer ?? how)?.meters;
+    for (const meter of meters ? all("[data-meter]") : []) meter.style.width = `${100 * meters[meter.dataset.meter]}%`;
     drawAnimate(animate);
-    await Promise.all([drawParts(), plot(results ? drawResults(tab("results"), results) : answer?.charts)]);
+    drawPlane(how);
+    const charts = results ? drawResults(tab("results"), results) : how ? { probe: how.chart } : answer?.charts;
+    await Promise.all([drawParts(), plot(charts)]);
     root.dataset.drawn = query;
   }
 
   useBrush(root.querySelector(".surface"), props.grid);
+  usePlayground(tab("how"), props);
   onFrame(drawFrame);
   onPart(drawParts);
   startFrames();

@@ -1,12 +1,14 @@
 // The Results tab.
 import { marked } from "./plots.js";
 
-export function drawResults(panel, { accuracy, detection, absent }) {
+export function drawResults(panel, { accuracy, reliability, detection, absent }) {
   const write = (name, text) => (panel.querySelector(`[data-result=${name}]`).textContent = text);
-  Object.assign(panel.dataset, { accuracy: !!accuracy, detection: !!detection, published: !!accuracy?.published });
+  Object.assign(panel.dataset, { accuracy: !!accuracy, reliability: !!reliability, detection: !!detection, published: !!accuracy?.published });
   for (const note of panel.querySelectorAll(".absent")) note.textContent = absent;
   if (accuracy) write("note", accuracy.note);
-  if (!detection) return { accuracy: accuracy?.chart };
+  if (reliability) write("calibration", reliability.note);
+  const charts = { accuracy: accuracy?.chart, reliability: reliability?.chart };
+  if (!detection) return charts;
 
   const strangers = panel.querySelector("[data-field=strangers]");
   if (strangers.dataset.sets !== JSON.stringify(detection.sets)) {
@@ -16,5 +18,5 @@ export function drawResults(panel, { accuracy, detection, absent }) {
   strangers.value = detection.chosen;
   write("familiar", detection.familiar);
   write("strangers", detection.strangers);
-  return { accuracy: accuracy?.chart, detection: marked(detection.chart, detection.threshold) };
+  return { ...charts, detection: marked(detection.chart, detection.threshold) };
 }

@@ -1,4 +1,5 @@
 // A grid of pictures to pick from: the gallery, or a page of the test set.
+import { reveal } from "./controls.js";
 import { onFrame } from "./frames.js";
 import { onPart, part } from "./parts.js";
 import { view } from "./view.js";
@@ -24,6 +25,7 @@ export function mountTiles(element, props) {
     if (!tiles || tiles === drawn) return;
     grid.replaceChildren(...(drawn = tiles).map(tileButton));
     grid.dataset.count = tiles.length;
+    grid.querySelectorAll("[aria-pressed=true]").forEach(reveal);
   }
 
   onFrame(draw);

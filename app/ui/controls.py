@@ -24,7 +24,7 @@ def add_slider(templates: Templates, name: str, step: float) -> None:
 
 def _add_number(templates: Templates, kind: Any, name: str, **options: Any) -> None:
     title, low, high, _ = limits()[name]
-    value = getattr(ViewState, name) or low
+    value = low if (usual := getattr(ViewState, name)) is None else usual
     component = kind(value=value, label=title.template, minimum=low, maximum=high, elem_id=name, **COMMON, **options)
     templates.follows(component, control=name)
 
@@ -41,6 +41,9 @@ def add_controls(templates: Templates) -> None:
         repair = gr.Checkbox(ViewState.repair, label="Repair", container=False, elem_id="repair", **COMMON)
         templates.follows(repair, control="repair")
         templates.follows(gr.Button("New random draw", size="sm", min_width=0, scale=2, elem_id="new-draw"), "value")
+    with templates.follows(gr.Accordion("Turn or blur it", open=False, elem_id="shifting")):
+        slider("rotation", 1)
+        slider("blur", 0.1)
     with templates.follows(gr.Accordion("Erase a pattern, or by hand", open=False, elem_id="erasing")):
         templates.html("erasers")
     with templates.follows(gr.Accordion("Trajectories, seed and solver", open=False, elem_id="sampling")):

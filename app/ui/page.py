@@ -5,33 +5,34 @@ import json
 import gradio as gr
 
 from ressdenet.pictures.decode import MAX_FILE_BYTES
+from ressdenet.playground.points import REACH
+from ressdenet.playground.training import ROUNDS
 from ressdenet.views import painting
 from ressdenet.views.language import LANGUAGES, translations
 
 from ..frames.panels import STD_RAMP_CSS
 from ..state.catalogue import Catalogue
 from ..state.lessons import LESSONS
-from ..state.view_state import BRUSH_GRID
+from ..state.view_state import BRUSH_GRID, MOST_ADDED
 from .controls import add_controls
 from .sources import add_sources
 from .templates import PLOTLY_ROUTE, Templates
 
 
-def lay_out(catalogue: Catalogue, edition: str, room_host: str = "") -> None:
-    """`room_host` is this computer's address on the local network, for links that the teacher passes on."""
+def lay_out(catalogue: Catalogue, edition: str) -> None:
     templates = Templates(edition)
     lessons = [
         {"number": number, "title": each.title, "question": each.question, "answer": each.answer}
         for number, each in LESSONS.items()
     ]
-    templates.html("header", elem_id="masthead", lessons=lessons, host=room_host)
+    templates.html("header", elem_id="masthead", lessons=lessons)
     with gr.Row(elem_id="workspace"):
         with gr.Column(elem_id="controls", min_width=0):
             with gr.Column(elem_classes="card", min_width=0):
-                templates.html("heading", number=1, words="Pick a model and picture")
+                templates.html("heading", elem_classes="heading", number=1, words="Pick a model and picture")
                 add_sources(catalogue, templates)
             with gr.Column(elem_classes="card", min_width=0):
-                templates.html("heading", number=2, words="Damage it")
+                templates.html("heading", elem_classes="heading", number=2, words="Damage it")
                 add_controls(templates)
         templates.html(
             "result",
@@ -40,6 +41,9 @@ def lay_out(catalogue: Catalogue, edition: str, room_host: str = "") -> None:
             ramp=STD_RAMP_CSS,
             ticks=painting.STD_TICKS,
             grid=BRUSH_GRID,
+            reach=REACH,
+            rounds=ROUNDS,
+            mostAdded=MOST_ADDED,
         )
 
     templates.html("camera", elem_id="camera")

@@ -6,13 +6,13 @@ from ressdenet.views.marks import COLOURS
 
 from .templates import static
 
-SHEETS = ("page", "header", "sources", "result", "tabs", "dialogs")
+SHEETS = ("page", "header", "sources", "result", "tabs", "playground", "dialogs", "small")
 
 # Sizes in rem, so that the controls grow with the page on a projector.
 THEME = gr.themes.Base(
     primary_hue="slate",
     neutral_hue="slate",
-    text_size=gr.themes.Size("0.6rem", "0.7rem", "0.8rem", "0.875rem", "1rem", "1.3rem", "1.6rem"),
+    text_size=gr.themes.Size("0.8rem", "0.8rem", "0.8rem", "0.875rem", "1rem", "1.3rem", "1.6rem"),
     font=["system-ui", "Segoe UI", "Roboto", "Helvetica", "Arial", "sans-serif"],
     font_mono=["ui-monospace", "monospace"],
 ).set(

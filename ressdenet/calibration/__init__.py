@@ -13,6 +13,7 @@ from ..model import Model
 from ..networks.classifier import Samples
 from ..networks.compact import CompactResSDENet
 from ..networks.pretrained import PRETRAINED_RULE, PretrainedResSDENet
+from ..networks.sde import strangeness_logit
 from ..pictures.prepare import conformed
 from ..settings import Settings, Solver
 from .noise_rule import fit_noise_rule
@@ -78,7 +79,8 @@ def _sample_under_a_rule(
         if rule is None:
             starts, g_logits = map(torch.cat, zip(*batches, strict=True))
             rule = fit_noise_rule(network, starts, g_logits, false_alarms, generator)
-        strangeness = torch.cat([network.strangeness_logit(*batch, rule) for batch in batches]).sigmoid().cpu()
+        logits = [strangeness_logit(g_logit, network.head(start), rule) for start, g_logit in batches]
+        strangeness = torch.cat(logits).sigmoid().cpu()
         so_far = [*(each.strangeness for each in by_rate.values()), strangeness]
         solver = Solver(noise_rule=rule, unfamiliar_above=fit_unfamiliar(so_far, false_alarms, lowest_threshold)[-1:])
         sampled = (network.sample_from(*batch, PAPER_TRAJECTORIES, generator, solver) for batch in batches)

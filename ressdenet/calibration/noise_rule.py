@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..card import NoiseRule
 from ..evaluation.answers import PAPER_TRAJECTORIES
-from ..networks.sde import SDEClassifier
+from ..networks.sde import SDEClassifier, strangeness_logit
 from ..prediction import NOTABLE_NATS
 from ..uncertainty import mutual_information
 
@@ -24,11 +24,12 @@ def fit_noise_rule(
     network: SDEClassifier, start: Tensor, g_logit: Tensor, false_alarms: float, generator: torch.Generator
 ) -> NoiseRule:
     """From the encodings of undamaged held-out images. Each sign of strangeness counts by its own spread."""
-    largest = network.head(start).amax(1)
+    first_logits = network.head(start)
+    largest = first_logits.amax(1)
     weight = g_logit.std(correction=0) / largest.std(correction=0).clamp(min=LEAST_DEVIATION)
     rule = NoiseRule(float(weight), float(largest.mean()), split_level=1.0)
     count = min(MOST_IMAGES, max(FEWEST_IMAGES, round(false_alarms * len(start))))
-    strangest = network.strangeness_logit(start, g_logit, rule).argsort(descending=True)[:count]
+    strangest = strangeness_logit(g_logit, first_logits, rule).argsort(descending=True)[:count]
     return replace(rule, split_level=_least_splitting_level(network, start[strangest], generator))
 
 

@@ -12,21 +12,31 @@ from ..files import write_whole
 from ..patterns import PATTERNS, pattern_mask
 from ..pictures.given import as_mask
 from ..prediction import Prediction
-from ..settings import MAX_DIFFUSION, Settings, checked_crop
+from ..settings import MAX_DIFFUSION, SWEEPS, Settings, checked_crop
 from ..views.export import FIGURE_KINDS, as_bytes, kind_of
 from ..views.language import LANGUAGES
 from .common import add_model_argument, check_replaceable, say
 
 FILES_AT_ONCE = 64
+SWEPT = {name.replace("_", "-"): name for name in SWEEPS}
+LEVEL_FORMATS = {
+    "missing_rate": "{:.0%} missing",
+    "noise": "noise {:g}",
+    "rotation": "{:g} degrees",
+    "blur": "blur {:g}",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE")
     add_model_argument(parser)
-    rate = parser.add_mutually_exclusive_group()
-    rate.add_argument("--missing-rate", type=float, help="share of pixels to hide, 0 to 1 (%(default)s)")
-    rate.add_argument("--sweep", action="store_true", help="answer at missing rates from 0 to 1")
+    add("--missing-rate", type=float, help="share of pixels to hide, 0 to 1 (%(default)s)")
+    add("--rotation", type=float, metavar="DEGREES", help="turn the picture anticlockwise (%(default)s)")
+    add("--blur", type=float, metavar="PIXELS", help="standard deviation of a Gaussian blur (%(default)s)")
+    sweep = parser.add_mutually_exclusive_group().add_argument
+    sweep("--sweep", action="store_const", const="missing-rate", help="answer at missing rates from 0 to 1")
+    sweep("--sweep-over", dest="sweep", choices=SWEPT, help="answer at many levels of this damage")
     erased = parser.add_mutually_exclusive_group()
     erased.add_argument("--pattern", choices=PATTERNS, help="erase this too")
     erased.add_argument("--mask", metavar="FILE", help="white where the picture is good, and black where it is missing")
@@ -57,8 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
     outputs, crop, model, status = _outputs(arguments), checked_crop(arguments.crop), load(arguments.model), 0
     mask = pattern_mask(arguments.pattern, model.card.shape) if arguments.pattern else None
     mask = as_mask(arguments.mask) if arguments.mask else mask
-    if arguments.sweep:
-        del options["missing_rate"]
+    if (over := SWEPT.get(arguments.sweep)) and options.pop(over):
+        raise InputError(f"The sweep sets --{arguments.sweep} itself: leave that option out.")
 
     waiting = zip(arguments.files, outputs, strict=True)
     while batch := list(islice(waiting, FILES_AT_ONCE)):
@@ -70,8 +80,8 @@ def run(arguments: argparse.Namespace) -> int:
             except InputError as error:
                 say(f"ressdenet: {file}: {error}")
                 status = 1
-        if arguments.sweep:
-            answers = (model.sweep(picture, mask=mask, **options) for picture in pictures)
+        if over:
+            answers = (model.sweep(picture, over=over, mask=mask, **options) for picture in pictures)
         else:
             answers = ([each] for each in model.predict_many(pictures, mask, **options))
         for (file, kinds), predictions in zip(readable, answers, strict=True):
@@ -80,8 +90,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _report(file: str, predictions: list[Prediction], kinds: dict[Path, str], arguments: argparse.Namespace) -> None:
+    over = SWEPT.get(arguments.sweep)
     for each in predictions:
-        name = f"{file} at {each.settings.missing_rate:.0%} missing" if arguments.sweep else file
+        name = f"{file} at {LEVEL_FORMATS[over].format(getattr(each.settings, over))}" if over else file
         print(json.dumps({"file": file, **each.to_dict()}) if arguments.json else _as_line(name, each))
     for path, kind in kinds.items():
         write_whole(path, as_bytes(predictions[0], kind, arguments.language))
@@ -99,7 +110,7 @@ def _outputs(arguments: argparse.Namespace) -> list[dict[Path, str]]:
     asked = {arguments.figure: FIGURE_KINDS, arguments.csv: ("csv",)}
     kinds = {path: kind_of(path, allowed) for path, allowed in asked.items() if path}
     if kinds and arguments.sweep:
-        raise InputError("--figure and --csv show one missing rate, so they cannot go with --sweep.")
+        raise InputError("--figure and --csv show one answer, so they cannot go with --sweep.")
     endings = [""] if len(arguments.files) == 1 else [f"-{n}" for n in range(1, len(arguments.files) + 1)]
     outputs = [{path.with_stem(path.stem + ending): kind for path, kind in kinds.items()} for ending in endings]
     for path in (path for each in outputs for path in each):

@@ -30,5 +30,5 @@ def run(arguments: argparse.Namespace) -> int:
     print(
         f"Wrote {arguments.folder}. Create a Gradio Space on {'ZeroGPU' if arguments.zerogpu else 'CPU Basic'}, then:"
     )
-    print(f"hf upload USER/SPACE {shlex.quote(str(arguments.folder))} . --repo-type space")
+    print(f"hf upload USER/SPACE {shlex.quote(str(arguments.folder))} . --repo-type space --delete '*'")
     return 0

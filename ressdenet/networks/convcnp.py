@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..damage import Damaged
+from ..damage import Damaged, gaussian_kernel
 
 INITIAL_LENGTH_SCALES = (0.7, 1.5, 3.0)
 
@@ -28,12 +28,6 @@ class DilatedBlock(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.conv2(F.relu(self.conv1(F.relu(x))))
-
-
-def gaussian_kernel(size: int, scale: Tensor) -> Tensor:
-    """The (size, size) matrix that blurs one axis."""
-    grid = torch.arange(size, device=scale.device, dtype=scale.dtype)
-    return torch.exp(-0.5 * ((grid[:, None] - grid) / scale) ** 2) / (scale * math.sqrt(2 * math.pi))
 
 
 class ConvCNP(nn.Module):

@@ -26,13 +26,20 @@ def geometric_sigma(sigmas: Sequence[float], level: Tensor) -> Tensor:
     return low ** (1 - level) * high**level
 
 
-def noise_level(strangeness_logit: Tensor, solver: Solver) -> Tensor:
+def strangeness_logit(g_logit: Tensor, first_logits: Tensor, rule: NoiseRule | None) -> Tensor:
+    """`first_logits` are the head's at t = 0."""
+    if rule is None:
+        return g_logit
+    return g_logit + rule.weak_class_weight * (rule.usual_logit - first_logits.amax(1))
+
+
+def noise_level(logit: Tensor, solver: Solver) -> Tensor:
     """From 0 to 1. Under a noise rule it jumps where the verdict turns, so the trajectories split just there."""
-    strangeness = strangeness_logit.sigmoid()
+    strangeness = logit.sigmoid()
     if solver.noise_rule is None:
         return strangeness
     threshold = strangeness.new_tensor(solver.unfamiliar_above)
-    excess = strangeness_logit - threshold.logit(1e-6)
+    excess = logit - threshold.logit(1e-6)
     if_unfamiliar = (excess / LOGITS_TO_MOST_NOISE).clamp(solver.noise_rule.split_level, 1)
     return torch.where(strangeness > threshold, if_unfamiliar, MOST_FAMILIAR_LEVEL * strangeness)
 
@@ -72,19 +79,15 @@ class SDEClassifier(Classifier):
     def _drift_of_all(self, t: float, states: Tensor) -> Tensor:
         return self.drift(t, as_one_batch(states)).view(states.shape)
 
-    def strangeness_logit(self, start: Tensor, g_logit: Tensor, rule: NoiseRule | None) -> Tensor:
-        if rule is None:
-            return g_logit
-        return g_logit + rule.weak_class_weight * (rule.usual_logit - self.head(start).amax(1))
-
     def forward(self, images: Tensor, samples: int, generator: torch.Generator, solver: Solver = AS_TRAINED) -> Samples:
         return self.sample_from(*self.encode(images), samples, generator, solver)
 
     def sample_from(
         self, start: Tensor, g_logit: Tensor, samples: int, generator: torch.Generator | None, solver: Solver
     ) -> Samples:
-        logit = self.strangeness_logit(start, g_logit, solver.noise_rule)
-        logits = [self.head(start)[:, None].expand(-1, samples, -1)]
+        first_logits = self.head(start)
+        logit = strangeness_logit(g_logit, first_logits, solver.noise_rule)
+        logits = [first_logits[:, None].expand(-1, samples, -1)]
         for states in self.solve(start, noise_level(logit, solver), samples, generator, solver):
             logits.append(self.head(states).unflatten(0, (-1, samples)))
         return Samples(torch.stack(logits, 2), logit.sigmoid())

@@ -68,7 +68,8 @@ def _turn_and_shear(x: Tensor) -> Tensor:
 
 def _zoom_and_slide(x: Tensor) -> Tensor:
     zoom = uniform(x, -0.5, 0.25).exp()
-    return _sampled_at(x, *(zoom * uniform(x, 0.85, 1.15) * axis + uniform(x, -0.35, 0.35) for axis in axes(x)))
+    u, v = (zoom * uniform(x, 0.85, 1.15) * axis + uniform(x, -0.35, 0.35) for axis in axes(x))
+    return _sampled_at(x, u, v)
 
 
 def _tint(x: Tensor) -> Tensor:
@@ -91,7 +92,7 @@ def _stretch_contrast(x: Tensor) -> Tensor:
 
 
 def _sampled_at(x: Tensor, u: Tensor, v: Tensor, padding: str = "reflection") -> Tensor:
-    grid = torch.stack(torch.broadcast_tensors(u, v), -1)[:, 0]
+    grid = torch.stack([u.expand_as(x[:, :1]), v.expand_as(x[:, :1])], -1)[:, 0]
     return F.grid_sample(x, grid, padding_mode=padding, align_corners=False)
 
 

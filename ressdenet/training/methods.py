@@ -33,18 +33,27 @@ def compact_losses(network: CompactResSDENet, batches: ClassifierBatches) -> Ten
     return sde_losses(network, *batches.draw(), batches.recipe.outlier_trajectories, batches.recipe.scatter)
 
 
-def sde_losses(network: SDEClassifier, inputs: Tensor, labels: Tensor, copies: int, scatter: float) -> Tensor:
+def sde_losses(
+    network: SDEClassifier,
+    inputs: Tensor,
+    labels: Tensor,
+    copies: int,
+    scatter: float,
+    generator: torch.Generator | None = None,
+) -> Tensor:
     """The inputs past the labels are outliers. Each gets `copies` trajectories, which are rewarded for disagreeing."""
-    real = len(labels)
+    real, outliers = len(labels), len(inputs) - len(labels)
 
     def with_outliers_repeated(rows: Tensor) -> Tensor:
         return torch.cat([rows[:real], *[rows[real:]] * copies])
 
     start, g_logit = network.encode(inputs)
     g = g_logit.detach().sigmoid()
-    *_, ends = network.solve(with_outliers_repeated(start), with_outliers_repeated(g), 1, None)
+    *_, ends = network.solve(with_outliers_repeated(start), with_outliers_repeated(g), 1, generator)
     logits = network.head(ends)
-    reward = scatter * (disagreement(logits[real:].unflatten(0, (copies, -1))) * g[real:]).mean()
+    reward = (
+        scatter * (disagreement(logits[real:].unflatten(0, (copies, outliers))) * g[real:]).sum() / max(1, outliers)
+    )
     return torch.stack(
         [F.cross_entropy(logits[:real], labels), familiar_or_not(g_logit[:real], g_logit[real:]), -reward]
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..prediction import Floats, Prediction
+from ..prediction import Answer, Floats
 from .language import Language
 
 # From Paul Tol's colour-blind-safe schemes, mid-toned so that each reads on white and on near black.
@@ -41,7 +41,7 @@ class Bars(NamedTuple):
     axis: str
 
 
-def bars(prediction: Prediction, t: Language) -> Bars:
+def bars(prediction: Answer, t: Language) -> Bars:
     shown, total = shown_classes(prediction), len(prediction.card.classes)
     low, high = np.quantile(prediction.trajectory_probabilities[:, shown], SPREAD_QUANTILES, axis=0)
     axis = t("probability") if total == len(shown) else t("top {shown} of {all} classes", shown=len(shown), all=total)
@@ -49,16 +49,16 @@ def bars(prediction: Prediction, t: Language) -> Bars:
     return Bars(shown, prediction.probabilities[shown], low, high, colours, axis)
 
 
-def shown_classes(prediction: Prediction) -> list[int]:
+def shown_classes(prediction: Answer) -> list[int]:
     return sorted(prediction.ranking[:MAX_BARS])
 
 
-def counts(prediction: Prediction, index: int, step: int = -1) -> NDArray[np.int64]:
+def counts(prediction: Answer, index: int, step: int = -1) -> NDArray[np.int64]:
     """How many trajectories give the class a probability in each bin."""
     return np.histogram(prediction.paths[:, step, index], BINS, (0, 1))[0]
 
 
-def lines(prediction: Prediction) -> dict[str, Floats]:
+def lines(prediction: Answer) -> dict[str, Floats]:
     """Paths (lines, times, classes) by the colour of the class that they end on. The leader's are last, to go on top.
 
     A method with no time gets level lines.
@@ -69,7 +69,7 @@ def lines(prediction: Prediction) -> dict[str, Floats]:
     return {COLOURS[ROLES[role]]: shown[endings == role] for role in reversed(range(len(ROLES)))}
 
 
-def meters(prediction: Prediction) -> dict[str, float]:
+def meters(prediction: Answer) -> dict[str, float]:
     """Each as a share of its scale."""
     most_entropy = prediction.card.most_entropy
     return {
@@ -80,7 +80,7 @@ def meters(prediction: Prediction) -> dict[str, float]:
     }
 
 
-def short_name(prediction: Prediction, index: int, t: Language, longest: int = LONGEST_NAME) -> str:
+def short_name(prediction: Answer, index: int, t: Language, longest: int = LONGEST_NAME) -> str:
     """A long name loses its middle, because similar ones differ at an end."""
     name = " ".join(t.class_name(prediction.card, index).split())
     if width(name) <= longest:
@@ -94,6 +94,6 @@ def width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def _roles(prediction: Prediction) -> NDArray[np.intp]:
+def _roles(prediction: Answer) -> NDArray[np.intp]:
     """Each class's index into ROLES."""
     return np.minimum(np.argsort(prediction.ranking), len(ROLES) - 1)

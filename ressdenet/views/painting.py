@@ -47,7 +47,7 @@ def _on_the_ramp(std: Floats) -> Floats:
     return np.sqrt(std.mean(2) / STD_TOP)
 
 
-def as_rgba(image: Floats, opaque: NDArray[np.bool_] | bool = True) -> Pixels:
+def as_rgba(image: Floats, opacity: NDArray[np.bool_] | Floats | bool = True) -> Pixels:
     rgba = np.empty((*image.shape[:2], 4), np.float32)
-    rgba[..., :3], rgba[..., 3] = image, opaque
+    rgba[..., :3], rgba[..., 3] = image, opacity
     return (255 * rgba).round().astype(np.uint8)

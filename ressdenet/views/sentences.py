@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..prediction import NOTABLE_NATS, Prediction
+from ..prediction import NOTABLE_NATS, Answer, Prediction
 from .language import ENGLISH, Language
 from .marks import short_name
 
@@ -28,9 +28,6 @@ def describe(prediction: Prediction, t: Language = ENGLISH) -> dict[str, str]:
     settings, card, mask = prediction.settings, prediction.card, prediction.mask
     threshold = f"{prediction.unfamiliar_above:.2f}"
 
-    def nats(value: float) -> str:
-        return t("{value} of {most} nats", value=f"{value:.2f}", most=f"{card.most_entropy:.2f}")
-
     if prediction.paths.shape[1] == 1:
         method = t("No SDE here: a “trajectory” is a sample.")
         scale = t("1 − top probability. Unfamiliar above {threshold}.", threshold=threshold)
@@ -48,6 +45,16 @@ def describe(prediction: Prediction, t: Language = ENGLISH) -> dict[str, str]:
         "reconstruction-note": t("by the ConvCNP") if settings.repair else t("holes stay black"),
         "deviation-note": "" if settings.repair else t("None: without repair, no pixel is estimated."),
         "other-repair-title": t("Without repair") if settings.repair else t("With repair"),
+        **describe_uncertainty(prediction, t),
+        "strangeness-note": scale,
+    }
+
+
+def describe_uncertainty(prediction: Answer, t: Language) -> dict[str, str]:
+    def nats(value: float) -> str:
+        return t("{value} of {most} nats", value=f"{value:.2f}", most=f"{prediction.card.most_entropy:.2f}")
+
+    return {
         "aleatoric": nats(prediction.aleatoric),
         "aleatoric-note": (
             t("Thin evidence: each trajectory hesitates.")
@@ -61,7 +68,6 @@ def describe(prediction: Prediction, t: Language = ENGLISH) -> dict[str, str]:
             else t("Low: the trajectories say much the same.")
         ),
         "strangeness": f"{prediction.strangeness:.2f}",
-        "strangeness-note": scale,
     }
 
 
@@ -76,12 +82,12 @@ def describe_other_repair(other: Prediction, t: Language = ENGLISH) -> dict[str,
     return {"answer": f"{verdict(other, t)}\n{guess(other, t)}", "reason": reason}
 
 
-def verdict(prediction: Prediction, t: Language) -> str:
+def verdict(prediction: Answer, t: Language) -> str:
     words = {"confident": t("Confident"), "ambiguous": t("Ambiguous"), "unfamiliar": t("Unfamiliar")}
     return words[prediction.verdict]
 
 
-def guess(prediction: Prediction, t: Language, rank: int = 0) -> str:
+def guess(prediction: Answer, t: Language, rank: int = 0) -> str:
     index = prediction.ranking[rank]
     name = short_name(prediction, index, t, LONGEST_NAME_IN_A_SENTENCE)
     share = percent(prediction.probabilities[index], prediction.card.calibration.confident_from)
@@ -92,20 +98,25 @@ def _sentence(prediction: Prediction, t: Language) -> str:
     first = guess(prediction, t)
     if not prediction.mask.any():
         return t("No pixel is left, so {guess} is a blind guess.", guess=first)
+    if prediction.verdict == "unfamiliar":
+        if not prediction.settings.repair and not prediction.mask.all():
+            return t(
+                "With its holes, this looks unlike the training pictures: do not trust the guess, {guess}.", guess=first
+            )
+        return t("This looks unlike the training pictures: do not trust the guess, {guess}.", guess=first)
+    return familiar_sentence(prediction, t)
+
+
+def familiar_sentence(prediction: Answer, t: Language) -> str:
+    first = guess(prediction, t)
     if prediction.verdict == "confident":
         return t("The model says {guess}; {agreement}.", guess=first, agreement=_agreement(prediction, t))
-    if prediction.verdict == "ambiguous":
-        if prediction.probabilities[prediction.ranking[1]] >= WORTH_NAMING:
-            first = t("{first} or {second}", first=first, second=guess(prediction, t, 1))
-        return t("It could be {guess}: the evidence is too thin to be sure.", guess=first)
-    if not prediction.settings.repair and not prediction.mask.all():
-        return t(
-            "With its holes, this looks unlike the training pictures: do not trust the guess, {guess}.", guess=first
-        )
-    return t("This looks unlike the training pictures: do not trust the guess, {guess}.", guess=first)
+    if prediction.probabilities[prediction.ranking[1]] >= WORTH_NAMING:
+        first = t("{first} or {second}", first=first, second=guess(prediction, t, 1))
+    return t("It could be {guess}: the evidence is too thin to be sure.", guess=first)
 
 
-def _agreement(prediction: Prediction, t: Language) -> str:
+def _agreement(prediction: Answer, t: Language) -> str:
     votes = prediction.trajectory_probabilities.argmax(1)
     agreeing = np.count_nonzero(votes == prediction.ranking[0])
     if len(votes) == 1:

@@ -186,12 +186,15 @@ def _paths(axes: Axes, prediction: Prediction, t: Language) -> None:
 def _settings(prediction: Prediction, t: Language) -> str:
     settings = prediction.settings
     return t(
-        "ResSDE-Net · model {model} · missing rate {rate} · pattern {pattern} · noise {noise} · {count} trajectories · "
-        "diffusion × {diffusion} · {steps} solver steps · seed {seed}",
+        "ResSDE-Net · model {model} · missing rate {rate} · pattern {pattern} · noise {noise} · "
+        "rotation {rotation}° · blur {blur} · {count} trajectories · diffusion × {diffusion} · "
+        "{steps} solver steps · seed {seed}",
         model=prediction.card.title,
         rate=f"{100 * settings.missing_rate:g}%",
         pattern=_pattern(prediction, t),
         noise=f"{settings.noise:g}",
+        rotation=f"{settings.rotation:g}",
+        blur=f"{settings.blur:g}",
         count=settings.trajectories,
         diffusion=f"{settings.diffusion:g}",
         steps=prediction.paths.shape[1] - 1,
