@@ -29,7 +29,9 @@ def type_missing(page, percent):
 def settle(page):
     """Until the result is for the controls as they stand, with all its parts."""
     page.wait_for_selector(
-        "body[data-status=current] .result[data-parts=whole] .other-repair:not([data-verdict=waiting])", timeout=60_000
+        "body[data-status=current] .result[data-parts=whole] .other-repair:not([data-verdict=waiting])",
+        state="attached",
+        timeout=60_000,
     )
 
 
@@ -46,6 +48,7 @@ def draw(page, points):
 
 def shared_link(page):
     page.get_by_role("button", name="Share").click()
+    expect(page.get_by_label("Link to this view")).not_to_be_empty()
     link = page.get_by_label("Link to this view").input_value()
     page.keyboard.press("Escape")
     return link
@@ -70,7 +73,7 @@ def wait_for(page, **parameters):
         """wanted => {
             const query = new URLSearchParams(document.querySelector(".result")?.dataset.drawn);
             const isCurrent = document.body.dataset.status === "current";
-            return isCurrent && Object.entries(wanted).every(([name, value]) => query.get(name) === String(value));
+            return isCurrent && Object.keys(wanted).every((name) => `${query.get(name)}` === `${wanted[name]}`);
         }""",
         arg=parameters,
     )

@@ -118,7 +118,7 @@ def open_page(browser, server):
         faults.append(route.request.url)
         route.abort()
 
-    def opened(width=1280, height=720, url=server.url, query="", **options):
+    def opened(width=1280, height=720, url=server.url, query="model=mnist", **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))

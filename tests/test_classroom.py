@@ -33,14 +33,17 @@ def test_each_lesson_is_one_click_that_undoes_what_was_tried_before(open_page, m
         view = lesson.view
         page.get_by_role("navigation", name="Lessons").get_by_role("button", name=lesson.title).click()
         wait_for(page, lesson=number, model=view.model)
-        file = gallery / gallery_index[view.model][int(view.picture)]["file"]
-        expect_shown(page, models[view.model].predict(file, view.missing / 100, view.noise, repair=view.repair))
+        if is_of_a_picture := view.tab == "answer" and view.model in models:
+            file = gallery / gallery_index[view.model][int(view.picture)]["file"]
+            expect_shown(page, models[view.model].predict(file, view.missing / 100, view.noise, repair=view.repair))
         expect(page.get_by_text(lesson.question)).to_be_visible()
         expect(page.get_by_text(lesson.answer)).to_be_hidden()
         page.locator(".lesson:visible summary").click()
         expect(page.get_by_text(lesson.answer)).to_be_visible()
-        expect(page.locator(".meters")).to_be_in_viewport(ratio=1)
-    expect(page.locator("#gallery [aria-pressed=true]")).to_have_attribute("title", re.compile("rocket"))
+        expect(page.locator(".meters:visible" if is_of_a_picture else ".classify")).to_be_in_viewport(ratio=1)
+        if view.rotation:
+            expect(page.locator("#rotation input[type=number]")).to_have_value("180")
+    expect(page.get_by_role("button", name="Teach it…")).to_be_visible()
     page.get_by_role("button", name="Lessons").click()
     expect(page.locator(".lesson:visible")).to_have_count(0)
 
@@ -74,6 +77,14 @@ def test_patterns_and_the_brush_erase_and_the_repair_follows(page, mnist, galler
     expect_shown(page, mnist.predict(two))
 
 
+def test_the_brush_erases_under_the_pointer_on_a_turned_picture(open_page):
+    page = open_page(query="missing=0&rotation=90&pattern=brush")
+    page.locator("[data-panel=damaged]").click(position={"x": 25, "y": 25})
+    expect(text(page, "damaged-note")).not_to_have_text("0 missing")
+    gone = np.argwhere(panel(page, "damaged")[..., 3] == 0)
+    assert gone.max() < 9
+
+
 def test_playing_pausing_and_stepping(open_page):
     page = open_page(query="picture=18&missing=0&steps=4")
     wait_for(page, steps=4)
@@ -92,7 +103,7 @@ def test_playing_pausing_and_stepping(open_page):
     assert len(maps) == 4
     expect(counts).to_have_text(["64", "64"])
     page.get_by_role("button", name="Step forward").click()
-    page.locator(".toggle").evaluate("button => { button.click(); button.click(); }")
+    page.locator(".toggle:visible").evaluate("button => { button.click(); button.click(); }")
     page.wait_for_timeout(1500)
     expect(clock).to_contain_text("Step 1 of 4")
     page.get_by_role("button", name="Play").click()
@@ -192,13 +203,14 @@ def test_downloads_asked_for_at_once_all_arrive(page):
 def test_chinese_leaves_no_english_and_switching_keeps_an_upload(open_page, seven):
     page = open_page(locale="zh-CN", query="lesson=2")
     expect(text(page, "verdict")).to_have_text("陌生")
-    for fold in ("#erasing", "#sampling"):
+    for fold in ("#shifting", "#erasing", "#sampling"):
         page.locator(f"{fold} > button").click()
     for tab, source in zip(TABS, ("图库", "手绘", "测试集", "图库", "图库", "图库"), strict=True):
         page.get_by_role("tab", name=source).click()
         page.locator(f"[data-field=tab][value={tab}]").click()
         page.wait_for_selector(f"body[data-status=current] .result[data-open={tab}][data-parts=whole]")
         assert re.findall(r"[A-Za-z]*[a-z]{2}\w*", re.sub(NAMES, "", page.locator(".contain").inner_text())) == []
+    page.locator("[data-field=tab][value=answer]").click()
     type_missing(page, 500)
     expect(page.locator(".notice")).to_contain_text("0 到 100")
     page.locator(".notice").click()

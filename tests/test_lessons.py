@@ -77,3 +77,9 @@ def test_the_rocket_is_a_sure_ship(scenes):
     assert "rocket" in scene.t.word(scene.caption)
     assert answer(p) == ("ship", "confident")
     assert p.strangeness < 0.05
+
+
+def test_the_turned_nine_is_a_sure_six(scenes):
+    scene = scenes["A turned digit"]
+    assert (scene.predict(rotation=0).label, answer(scene.predict())) == ("9", ("6", "confident"))
+    assert scene.predict(rotation=90).verdict == "unfamiliar"

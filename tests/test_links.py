@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from app.frames.scene import Scene
 from app.state.catalogue import Catalogue
 from app.state.lessons import LESSONS
 from app.state.links import as_query
 from app.state.reading import preferred_language, read_view
-from app.state.view_state import ERASERS, SCORES, TABS, ViewState
+from app.state.view_state import CHOICES, ERASERS, SCORES, TABS, ViewState
 from ressdenet import BUNDLED_MODELS
 
 OPENING = ViewState("mnist", "1")
@@ -34,6 +36,15 @@ VIEWS = st.builds(
     pattern=st.sampled_from(ERASERS),
     erased=st.just("") | st.binary(min_size=128, max_size=128).map(bytes.hex),
     tab=st.sampled_from(TABS),
+    rotation=st.floats(-180, 180),
+    blur=st.floats(0, 5),
+    **{name: st.sampled_from(list(CHOICES[name])) for name in ("over", "points", "outliers", "tool")},
+    added=st.from_regex("([ABC][0-9a-f]{4}){0,9}", fullmatch=True),
+    sde=st.booleans(),
+    reward=st.booleans(),
+    rounds=st.integers(0, 12),
+    probe_x=st.floats(-3, 3),
+    probe_y=st.floats(-3, 3),
     lesson=st.sampled_from(["", *LESSONS]),
     lang=st.sampled_from(["en", "zh"]),
 )
@@ -55,6 +66,13 @@ def test_a_link_restores_exactly_on_a_server_that_opens_otherwise(opens_on_svhn,
     assert opened(as_query(view), opens_on_svhn, "zh") == (view, [])
 
 
+def test_only_a_bare_address_opens_on_the_example_with_spread_trajectories(catalogue):
+    view, _ = opened("lang=zh", catalogue)
+    p = Scene(catalogue, view).predict()
+    assert (p.label, view.missing, np.ptp(p.trajectory_probabilities[:, 3]) > 0.15) == ("3", 70, True)
+    assert opened("model=mnist&lang=en", catalogue) == (OPENING, [])
+
+
 def test_a_lessons_link_is_short_and_needs_only_its_number(catalogue):
     view = replace(LESSONS["6"].view, lesson="6")
     assert as_query(view) == "lesson=6&model=cifar10&lang=en"
@@ -65,7 +83,8 @@ def test_a_lessons_link_is_short_and_needs_only_its_number(catalogue):
     "bad",
     [
         *("missing=101", "missing=nan", "missing=", "noise=1", "repair=maybe", "trajectories=1.5", "steps=0"),
-        *("diffusion=-1", "picture=24", "picture=-1", "picture=test-3", "picture=../x", "model=<b>", "lesson=7"),
+        *("diffusion=-1", "picture=24", "picture=-1", "picture=test-3", "picture=../x", "model=<b>", "lesson=10"),
+        *("rotation=181", "blur=-1", "over=seed", "points=x", "added=A00", "sde=2", "rounds=13", "probe_x=4"),
         *("pattern=star", "erased=ff", "tab=x", "lang=fr", f"trajectories={'9' * 5000}"),
     ],
 )

@@ -25,7 +25,7 @@ pytestmark = pytest.mark.slow
 
 
 def assert_serves_a_finished_example(server):
-    assert "all 64 trajectories agree" in Site(server.url).student().frame()["texts"]["sentence"]
+    assert "all 64 trajectories agree" in Site(server.url).student().frame(model="mnist")["texts"]["sentence"]
 
 
 def test_it_binds_to_localhost_only(server):
@@ -75,11 +75,12 @@ def test_one_flag_serves_the_room_and_prints_its_address(tmp_path):
     )
     with serving([sys.executable, "-c", start, "--lan"]) as server:
         assert [link.laddr.ip for link in server.process.net_connections() if link.status == "LISTEN"] == ["0.0.0.0"]
-        assert '"host":"192.168.7.7"' in httpx.get(f"{server.url}/config", timeout=60).text
         address, deadline = server.url.replace("127.0.0.1", "192.168.7.7"), time.monotonic() + 60
-        while f"In the room, open: {address}" not in (tmp_path / "said").read_text():
+        while f"In the room, open: {address}\n\x1b[7m" not in (tmp_path / "said").read_text():  # then the QR code
             assert time.monotonic() < deadline
             time.sleep(0.1)
+        invitation = httpx.post(f"{server.url}{Site(server.url).routes}invitation", json=f"{server.url}/?lesson=3")
+        assert invitation.json()["link"] == f"{address}/?lesson=3"
 
 
 def test_the_rooms_address_is_that_of_a_running_network_card(monkeypatch):

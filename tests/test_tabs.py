@@ -11,12 +11,11 @@ import ressdenet
 from app.frames import animate, results
 from app.frames.compare import METHODS, method_files
 from app.frames.frame import draw_frame
-from app.frames.own_picture import prepare_own
-from app.frames.parts import draw_part, part_keys
+from app.frames.parts import part_keys, part_named
 from app.frames.scene import Scene
 from app.state.loading import load_catalogue
 from app.state.scorecards import BUNDLED_SCORES, scorecards_of
-from app.state.view_state import OwnPicture, ViewState
+from app.state.view_state import ViewState
 from ressdenet.files import CHECKPOINTS
 
 
@@ -26,6 +25,10 @@ def scene(catalogue):
         return Scene(catalogue, ViewState(model, picture, **controls))
 
     return make
+
+
+def draw_part(scene, name):
+    return part_named(scene, name).drawn(scene.catalogue)
 
 
 def parts(scene, prefix):
@@ -77,26 +80,35 @@ def test_a_sure_trajectory_ends_at_its_class_on_the_map(scene):
     assert play["steps"][0]["histogram"]["data"][1]["text"][0] == "64"  # all start as one
 
 
-def test_each_point_of_the_sweep_is_the_sliders_answer_there(scene):
-    settings = {"seed": 4, "noise": 0.1, "trajectories": 70, "steps": 2, "tab": "sweep"}
-    points = {point["missing"]: point for point in parts(scene(**settings), "sweep")}
-    assert (min(points), max(points)) == (0, 100)
-    at_90 = scene(**settings, missing=90)
-    p = at_90.predict()
-    assert points[90] == draw_frame(at_90)["sweep"]["point"]
-    assert points[90]["heights"] == [p.confidence, p.aleatoric, p.epistemic]
+@pytest.mark.parametrize(
+    ("over", "level", "ends"),
+    [("missing", 90, (0, 100)), ("noise", 0.2, (0, 0.3)), ("rotation", 45, (-180, 180)), ("blur", 2, (0, 5))],
+)
+def test_each_point_of_the_sweep_is_the_sliders_answer_there(scene, over, level, ends):
+    settings = {"seed": 4, "noise": 0.1, "trajectories": 70, "steps": 2, "tab": "sweep", "over": over}
+    points = {point["level"]: point for point in parts(scene(**settings), "sweep")}
+    assert (min(points), max(points)) == ends
+    there = scene(**settings | {over: level})
+    p = there.predict()
+    assert points[level] == draw_frame(there)["sweep"]["point"]
+    assert points[level]["heights"] == [p.confidence, p.aleatoric, p.epistemic]
 
 
-def test_slow_work_is_shared_only_between_equal_views_of_gallery_pictures(catalogue, scene, seven):
+def test_a_part_is_the_same_only_for_views_that_give_the_same_answer(scene):
     few = {"tab": "sweep", "trajectories": 2}
-    first = draw_part(scene(**few), "sweep-50")
-    assert draw_part(scene(**few, missing=5, lesson="2"), "sweep-50") is first
-    for other in (scene("3", **few), scene(**few, seed=1), scene(**few, pattern="half")):
-        assert draw_part(other, "sweep-50") != first
+    first = part_named(scene(**few), "sweep-50")
+    assert part_named(scene(**few, missing=5, lesson="2", probe_x=0), "sweep-50") == first
+    for other in (scene("3", **few), scene(**few, seed=1), scene(**few, pattern="half"), scene(**few, rotation=20)):
+        assert draw_part(other, "sweep-50") != draw_part(scene(**few), "sweep-50")
         assert part_keys(other)["sweep-50"] != part_keys(scene(**few))["sweep-50"]
-    prepared = prepare_own(seven.read_bytes(), catalogue, None, False)["prepared"]["mnist"]
-    own = scene("upload", own=OwnPicture(**prepared), **few)
-    assert draw_part(own, "sweep-50") is not draw_part(own, "sweep-50")
+
+
+def test_the_reliability_diagram_is_of_the_nearest_measured_rate(scene):
+    rows = json.loads((BUNDLED_SCORES / "accuracy" / "mnist-scores.json").read_text())["conditions"]
+    for missing, row in ((3, rows[0]), (100, rows[-1])):
+        _, ours = results.draw(scene(missing=missing))["reliability"]["chart"]["data"]
+        assert ours["y"] == pytest.approx(row["reliability"]["accuracy"], abs=1e-3)
+        assert ours["x"] == pytest.approx(row["reliability"]["confidence"], abs=1e-3)
 
 
 def test_every_method_sees_the_same_repaired_picture(scene):

@@ -42,7 +42,7 @@ def classes(prediction: Prediction, t: Language = ENGLISH) -> Figure:
         },
     }
     confident_from, visible = prediction.card.calibration.confident_from, np.flatnonzero(mean >= marks.VISIBLE).tolist()
-    values = labels([(1.3, row, percent(mean[row], confident_from)) for row in visible], "middle left")
+    values = labels([(1.3, row, html.escape(percent(mean[row], confident_from))) for row in visible], "middle left")
     widest = max(marks.width(t.class_name(prediction.card, index)) for index in range(len(prediction.card.classes)))
     return figure(
         [bars, whiskers, values],
@@ -50,7 +50,6 @@ def classes(prediction: Prediction, t: Language = ENGLISH) -> Figure:
         xaxis=axis(title, (0, 1.3), **PERCENT_TICKS),
         yaxis=axis("", (len(rows) - 0.5, -0.5), tickvals=rows, ticktext=names, showgrid=False, ticklabelstandoff=4),
         bargap=0.25,
-        meta=prediction.ranking[:2],  # bars change colour only in a full redraw, which a changed layout brings
     )
 
 
@@ -73,13 +72,13 @@ def histogram(
         bars = {"type": "bar", "x": centres, "y": heights, "marker": {"color": colour}}
         numbers = [(x, y, str(count)) for x, y, count in zip(centres, heights, counts, strict=True) if count]
         title = t("class “{name}”", name=_name(prediction, index, t))
-        words = labels([*numbers, (0.5, 1.25, f"<b>{title}</b>")], "top center")
-        traces += [trace | {"yaxis": f"y{suffix}"} for trace in (bars, words)]
+        words = (labels(numbers, "top center"), labels([(0.5, 1.3, title)], "top center", weight=700))
+        traces += [trace | {"yaxis": f"y{suffix}"} for trace in (bars, *words)]
         axes[f"yaxis{suffix}"] = axis(
             t("count"), (0, 1.6), domain=domain, showgrid=False, showticklabels=False, zeroline=True
         )
     probability = axis(t("a trajectory’s probability for the class"), (0, 1), showgrid=False)
-    return figure(traces, left=26, xaxis=probability | PERCENT_TICKS, bargap=0.08, meta=list(colours.values()), **axes)
+    return figure(traces, left=26, xaxis=probability | PERCENT_TICKS, bargap=0.08, **axes)
 
 
 def paths(prediction: Prediction, t: Language = ENGLISH) -> Figure:

@@ -103,5 +103,5 @@ def _entry(offer: Offer, prediction: Prediction, t: Language) -> dict[str, Any]:
         "heights": rounded(counts / counts.max()),
         "counts": counts.tolist(),
         "accuracy": t("Test accuracy {accuracy}", accuracy=accuracy),
-        "budget": t("Trained on {budget} images", budget=budget) if budget else "",
+        "budget": t("Saw {budget} images", budget=budget) if budget else "",
     }

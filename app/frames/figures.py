@@ -29,10 +29,11 @@ def line(x: ArrayLike, y: ArrayLike, colour: str, dash: str = "solid") -> dict[s
     return {"type": "scatter", "mode": "lines+markers", "x": rounded(x), "y": rounded(y), "line": style}
 
 
-def labels(points: list[tuple[float, float, str]], position: str) -> dict[str, Any]:
-    """Text at (x, y) points. It is the slowest thing that Plotly draws, so callers leave out what says nothing."""
+def labels(points: list[tuple[float, float, str]], position: str, weight: int = 400) -> dict[str, Any]:
+    """Text at (x, y) points. It is read as HTML, so callers escape it."""
     x, y, text = ([point[part] for point in points] for part in range(3))
-    return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "textposition": position}
+    style = {"textposition": position, "textfont": {"weight": weight}}
+    return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, **style}
 
 
 def rounded(values: ArrayLike) -> list[Any]:

@@ -88,7 +88,7 @@ def _reliability(scorecard: Scorecard, scene: Scene) -> dict[str, Any]:
     x, y = (axis(title, (-4, 108), tickvals=[0, 50, 100]) for title in (t("confidence, %"), t("accuracy, %")))
     error, rate = f"{row['calibration_error']['mean']:.1f}", f"{row['missing_rate']:.0%}"
     return {
-        "chart": figure(traces, left=52, xaxis=x, yaxis=y, meta=rate),
+        "chart": figure(traces, left=52, xaxis=x, yaxis=y),
         "note": t("At {rate} missing, it is off by {error} points on average.", rate=rate, error=error),
     }
 

@@ -22,7 +22,7 @@ function card({ title, verdict, answer, word, heights, counts, accuracy, budget 
     made("div", "bins", ...(isCurrent ? bars : [])),
     made("p", "note ends", made("span", "", "0"), made("span", "", "100%")),
     made("p", "note", accuracy),
-    made("p", "note", budget),
+    Object.assign(made("p", "note", budget), { title: budget }),
   );
   article.dataset.verdict = isCurrent ? verdict : "none";
   return article;

@@ -59,6 +59,17 @@ export function reveal(button) {
   if (own.left < row.left || own.right > row.right) button.parentNode.scrollLeft += own.left - row.left - (row.width - own.width) / 2;
 }
 
+// A lesson or a link may have set a control that is folded away.
+function unfoldWhatIsInUse() {
+  const inUse = { noise: view.noise, switches: view.noise || view.repair === false, shifting: view.rotation || view.blur };
+  for (const [id, isInUse] of Object.entries(inUse)) {
+    const control = document.getElementById(id);
+    if (!isInUse || !control || control.dataset.inUse) continue;
+    control.dataset.inUse = true;
+    control.querySelector(".label-wrap:not(.open)")?.click();
+  }
+}
+
 export function showControls() {
   const isComplete = view === frame?.view;
   writing = true;
@@ -68,6 +79,7 @@ export function showControls() {
     if (value !== undefined && field !== "strangers") write(input, value);
   }
   if (view.picture) document.querySelector(`[data-tab-id=${sourceOf(view.picture)}]:not(.selected)`)?.click();
+  unfoldWhatIsInUse();
   writing = false;
   for (const button of document.querySelectorAll("button[data-field][aria-pressed]")) {
     const isPressed = String(button.value === view[button.dataset.field]);

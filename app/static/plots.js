@@ -1,25 +1,27 @@
 // Draws Plotly figures at their boxes' sizes, also in a tab that was hidden when its figure came.
+import { tracesAsSvg } from "./traces.js";
+
 export function usePlots(charts) {
-  const TRACES_ONLY = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } }; // axes cost more than data
-  const [figures, sizes, outlines, waiting] = [new Map(), new Map(), new Map(), new Set()];
+  const [figures, sizes, drawnLayouts, waiting] = [new Map(), new Map(), new Map(), new Set()];
   let drawing;
 
-  function drawChart(chart) {
+  async function drawChart(chart) {
     const [figure, size] = [figures.get(chart.dataset.chart), sizes.get(chart)];
     if (!figure || !size?.width || !waiting.delete(chart.dataset.chart)) return;
     const { width, height, scale, family } = size;
     const margin = Object.fromEntries(Object.entries(figure.layout.margin).map(([side, gap]) => [side, gap * scale]));
-    // Copies, because Plotly writes into what it is given, and a figure may be shown again.
-    const data = figure.data.map((trace) => ({ ...trace }));
-    const layout = { ...JSON.parse(JSON.stringify(figure.layout)), width, height, margin, font: { family, size: 13 * scale } };
-    // Only a full redraw changes the layout, or removes a trace that has become empty.
-    const outline = JSON.stringify([layout, data.map((trace) => trace.x.length > 0)]);
-    if (outlines.get(chart) === outline) return Plotly.animate(chart, { data }, TRACES_ONLY);
-    outlines.set(chart, outline);
-    return Plotly.react(chart, data, layout, { staticPlot: true });
+    const layout = { ...figure.layout, width, height, margin, font: { family, size: 13 * scale } };
+    // Plotly gets copies, because it writes into what it is given, and a figure may be shown again.
+    const react = (data) => Plotly.react(chart, structuredClone(data), structuredClone(layout), { staticPlot: true });
+    const live = chart.querySelector(".traces");
+    if (!live) return react(figure.data);
+    live.innerHTML = tracesAsSvg(figure.data, layout);
+    if (drawnLayouts.get(chart) === JSON.stringify(layout)) return;
+    drawnLayouts.set(chart, JSON.stringify(layout));
+    await react(figure.data.map(({ yaxis = "y" }) => ({ type: "scatter", x: [], y: [], yaxis })));
   }
 
-  // One drawing at a time, each of the newest figures: Plotly would let a late animation overwrite a newer chart.
+  // One drawing at a time, each of the newest figures.
   function plot(byName = {}) {
     for (const [name, figure] of Object.entries(byName)) {
       figures.set(name, figure);
