@@ -1,13 +1,15 @@
-"""A class opens the page at one moment, with nothing cached: python -m benchmarks.arrival"""
+"""A lecture hall opens the page within ten seconds, with nothing cached: python -m benchmarks.arrival"""
 
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from .classroom import STUDENTS
 from .harness import chromium, serving
 from .students import Site
+
+STUDENTS, WITHIN_SECONDS = 200, 10
+FIRST_PARTS = ("gallery", "other-repair")
 
 
 def files_of_a_visit(url: str) -> list[str]:
@@ -21,27 +23,32 @@ def files_of_a_visit(url: str) -> list[str]:
     return [each.removeprefix(url) for each in asked if each.startswith(url) and "/gradio_api/" not in each]
 
 
-def arrive(site: Site, files: list[str]) -> tuple[float, int]:
-    """The seconds until a visitor has the files and a frame of their own, and the files' bytes."""
-    start = time.perf_counter()
+def arrive(site: Site, files: list[str], at: float) -> tuple[float, int]:
+    """When a visitor who comes `at` that time has the files and the first screen, and how many bytes those took."""
+    time.sleep(max(0, at - time.perf_counter()))
     with closing(site.student()) as student:
         size = sum(len(student.fetch(each)) for each in files)
-        student.frame()
-    return time.perf_counter() - start, size
+        if site.routes:
+            routes = ("frame", *(f"part/{name}" for name in FIRST_PARTS))
+            size += sum(len(student.fetch(site.routes + route, '{"link": ""}')) for route in routes)
+        else:
+            student.frame()
+    return time.perf_counter(), size
 
 
-def last_of_the_class(name: str, *command: str) -> float:
+def last_of_the_hall(name: str, *command: str) -> float:
     with serving([sys.executable, *command]) as server, ThreadPoolExecutor(STUDENTS) as threads:
         site, files = Site(server.url), files_of_a_visit(server.url)
-        alone, size = arrive(site, files)
-        last, _ = max(threads.map(lambda _: arrive(site, files), range(STUDENTS)))
-    print(f"| {name} | {len(files)} | {size / 1e6:.1f} | {alone:.2f} | {last:.2f} |", flush=True)
-    return last
+        start = time.perf_counter()
+        moments = [start + WITHIN_SECONDS * (number + 1) / STUDENTS for number in range(STUDENTS)]
+        end, size = max(threads.map(lambda at: arrive(site, files, at), moments))
+    print(f"| {name} | {len(files)} | {size / 1e6:.2f} | {end - start:.1f} |", flush=True)
+    return end - start
 
 
 def main() -> None:
-    print(f"| Page | Files | MB | Alone, s | The last of {STUDENTS}, s |")
-    ours, stock = last_of_the_class("Ours", "app.py"), last_of_the_class("Stock", "-m", "benchmarks.stock_page")
+    print(f"| Page | Files | MB | Seconds from the first arrival until all {STUDENTS} are served |")
+    ours, stock = last_of_the_hall("Ours", "app.py"), last_of_the_hall("Stock", "-m", "benchmarks.stock_page")
     print(f"The stock page takes {stock / ours:.1f} times as long.")
 
 

@@ -1,6 +1,5 @@
-"""A class of 30 on one server, over loopback: python -m benchmarks.classroom"""
+"""Thirty students at their busiest, with nothing to share: python -m benchmarks.classroom"""
 
-import random
 import sys
 import threading
 import time
@@ -12,45 +11,21 @@ from itertools import count
 import numpy as np
 import psutil
 
-from .harness import chromium, serving
+from .harness import chromium, serving, summary
 from .students import Site, Student
 
-STUDENTS, PERIOD, CHANGES = 30, 3.0, 12
-REST = 0.3  # after which the page asks for the pass without repair
+STUDENTS = 30
 DRAG_SECONDS, ROUNDS = 8, 3
-TILES = 24
+SEEDS = count(10**6)  # a new one for each frame, so that the server has kept none
 
 Work = Callable[[Student, int], object]  # is given a number that it was not given before
 
 
-def move(student: Student, number: int, percent: int) -> float:
-    """Seconds until the frame came. It must show this student's picture, seed and value."""
+def move(student: Student, percent: int) -> float:
+    """Seconds until the frame came."""
     start = time.perf_counter()
-    view = view_of(number, percent)
-    frame = student.frame(**view)
-    seconds = time.perf_counter() - start
-    if not view.items() <= frame["view"].items():
-        raise RuntimeError(f"Student {number} at {percent}% got {frame['query']}")
-    return seconds
-
-
-def view_of(number: int, percent: int) -> dict[str, object]:
-    return {"picture": str(number % TILES), "missing": percent, "seed": number}
-
-
-def follow_a_lesson(site: Site, number: int, period: float = PERIOD) -> list[float]:
-    """One change at a random moment in each period."""
-    chance, seconds = random.Random(number), []
-    time.sleep(number * 0.03)
-    with closing(site.student()) as student:
-        start = time.perf_counter()
-        for change, percent in enumerate(chance.sample(range(1, 100), CHANGES)):
-            time.sleep(max(0, start + period * (change + chance.random()) - time.perf_counter()))
-            student.connection.close()  # the server drops an idle one, which a browser would replace
-            seconds.append(move(student, number, percent))
-            time.sleep(REST)
-            student.post("part/other-repair", **view_of(number, percent))
-    return seconds
+    student.frame(missing=percent, seed=next(SEEDS))
+    return time.perf_counter() - start
 
 
 @contextmanager
@@ -77,7 +52,7 @@ def busy(site: Site, students: int, work: Work) -> Iterator[list[float]]:
 
 
 def drag(student: Student, number: int) -> None:
-    student.frame(missing=1 + number % 99)
+    move(student, 1 + number % 99)
 
 
 def updates_a_second(site: Site) -> float:
@@ -85,25 +60,6 @@ def updates_a_second(site: Site) -> float:
         before = len(answered)
         time.sleep(DRAG_SECONDS)
         return (len(answered) - before) / DRAG_SECONDS
-
-
-def summary(seconds: list[float]) -> tuple[float, float]:
-    median, p95 = 1000 * np.quantile(seconds, (0.5, 0.95))
-    return median, p95
-
-
-def a_lesson(ours: Site) -> None:
-    alone = summary(follow_a_lesson(ours, 0, period=1))[0]
-    with ThreadPoolExecutor(STUDENTS) as threads:
-        each = threads.map(lambda number: follow_a_lesson(ours, number), range(STUDENTS))
-        median, p95 = summary([seconds for times in each for seconds in times])
-    print(
-        f"One student: median {alone:.0f} ms. {STUDENTS}, one change every {PERIOD:g} s: median {median:.0f} ms, ",
-        end="",
-    )
-    print(
-        f"p95 {p95:.0f} ms, {p95 / alone:.1f} times the one's median. Each frame was its own student's.\n", flush=True
-    )
 
 
 def all_dragging(ours: Site, stock: Site) -> None:
@@ -136,7 +92,7 @@ def beside_slow_work(ours: Site) -> None:
     print("| While three others ask for | A slider's median, ms | p95 |")
     for name, work in others.items():
         with busy(ours, 3, work), closing(ours.student()) as student:
-            median, p95 = summary([move(student, 0, percent) for percent in range(10, 90)])
+            median, p95 = summary([move(student, percent) for percent in range(10, 90)])
         print(f"| {name} | {median:.0f} | {p95:.0f} |", flush=True)
 
 
@@ -157,7 +113,6 @@ def all_downloading(ours: Site, server: psutil.Process) -> None:
 def main() -> None:
     with serving([sys.executable, "app.py"]) as server:
         ours = Site(server.url)
-        a_lesson(ours)
         with serving([sys.executable, "-m", "benchmarks.stock_page"]) as stock:
             all_dragging(ours, Site(stock.url))
         ends_on_the_last_value(server.url, ours)

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+import torch
 from gradio_client import Client, handle_file
 from PIL import Image, ImageDraw
 from playwright.sync_api import Page
@@ -21,7 +22,8 @@ from .harness import chromium, milliseconds, serving
 
 SMALL_FILE = ASSETS / "gallery" / "mnist-00.png"
 SIZES = (8, 1024)  # trajectories
-MANY = 1000
+MANY, BATCH = 1000, 4
+CHOOSE = "(list, value) => { list.value = value; list.dispatchEvent(new Event('input', { bubbles: true })); }"
 Work = Callable[[], object]
 
 
@@ -84,6 +86,15 @@ class Visitor:
         self.page.fill("#missing input[type=range]", str(percent := next(self.seeds) % 60 + 1))
         self.wait(f".result[data-drawn*='missing={percent}&']")
 
+    def turn(self) -> None:
+        self.page.fill("#rotation input[type=range]", str(degrees := next(self.seeds) % 170 + 1))
+        self.wait(f".result[data-drawn*='rotation={degrees}&']")
+
+    def share(self) -> None:
+        self.click("[popovertarget=sharing]")
+        self.wait(".code img[src*=svg]")
+        self.page.evaluate("document.querySelector('.code img').src = 'data:,'; sharing.hidePopover()")
+
     def tab(self, name: str) -> None:
         self.click(f"[data-field=tab][value={name}]")
         self.wait(f".result[data-drawn*='tab={name}'][data-parts=whole]")
@@ -132,6 +143,20 @@ def by_trajectories(visitor: Visitor, client: Client, model: ressdenet.Model, sc
     for name, tab in {"Animate": "animate", "Compare": "compare", "Results": "results"}.items():
         in_page(name, partial(visitor.tab, tab))
     in_page("A pattern", visitor.erase)
+    in_page("A QR code", visitor.share)
+    in_page("Turned and blurred", visitor.turn)
+    shift = {"rotation": 30, "blur": 1}
+    row("Turned and blurred", "HTTP", [milliseconds(partial(ask, trajectories=size, **shift), 5) for size in SIZES])
+    in_python("Turned and blurred", partial(model.predict, SMALL_FILE, 0.7, rotation=30, blur=1))
+    in_command("Turned and blurred", "--missing-rate", 0.7, "--rotation", 30, "--blur", 1)
+    visitor.page.eval_on_selector("[data-field=over]", CHOOSE, "rotation")
+    in_page("Sweep over rotation", partial(visitor.tab, "sweep"))
+    in_python("Sweep over rotation", partial(model.sweep, SMALL_FILE, over="rotation"))
+    in_command("Sweep over rotation", "--sweep-over", "rotation")
+    in_python("plot", lambda trajectories: model.predict(SMALL_FILE, trajectories=trajectories).plot())
+    batch, head = torch.rand(BATCH, 1, 28, 28), ressdenet.SDEHead(512, 10)
+    in_python(f"model({BATCH} images), and backward", lambda trajectories: model(batch, trajectories).sum().backward())
+    in_python(f"SDEHead({BATCH} vectors)", lambda trajectories: head(torch.rand(BATCH, 512), trajectories))
 
 
 def by_files(visitor: Visitor, client: Client, model: ressdenet.Model, large_file: Path) -> None:
@@ -155,8 +180,9 @@ def main() -> None:
         visitor = Visitor(browser.new_page(viewport={"width": 1280, "height": 720}), server.url)
         client, model = Client(server.url, verbose=False, analytics_enabled=False), ressdenet.load("mnist")
         print(f"Opening a lesson's link: {milliseconds(partial(visitor.open, 'lesson=3'), 3):,.0f} ms")
-        for fold in ("#sampling", "#erasing"):
+        for fold in ("#sampling", "#erasing", "#shifting"):
             visitor.page.click(f"{fold} > button")
+        visitor.page.fill("#blur input[type=number]", "1")
         print(f"The first download, which starts a process: {once(partial(visitor.download, 'png')):,.0f} ms")
         print(f"A sweep with 64 trajectories: {visitor.timed(64, partial(visitor.tab, 'sweep'), 5):,.0f} ms\n")
         by_trajectories(visitor, client, model, Path(scratch))

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
@@ -56,6 +57,12 @@ def _is_listening(port: int) -> bool:
 def milliseconds(work: Callable[[], object], repeats: int) -> float:
     """The median, after a run to warm up."""
     return 1000 * statistics.median(timeit.repeat(work, number=1, repeat=repeats + 1)[1:])
+
+
+def summary(seconds: Sequence[float]) -> tuple[float, float]:
+    """The median and the 95th percentile, in milliseconds."""
+    median, p95 = 1000 * np.quantile(seconds, (0.5, 0.95))
+    return median, p95
 
 
 def run_measured(command: Sequence[object]) -> tuple[float, float]:

@@ -26,7 +26,7 @@ def main() -> None:
         start = time.perf_counter()
         with serving([sys.executable, "app.py"]) as server:
             listening = time.perf_counter() - start
-            ours.goto(server.url, wait_until="commit")
+            ours.goto(f"{server.url}/?picture=0", wait_until="commit")  # the stock page's
             ours.wait_for_selector("[data-chart=paths] svg")
             print(f"Serving after {listening:.1f} s; first page drawn after {time.perf_counter() - start:.1f} s\n")
 

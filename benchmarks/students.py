@@ -37,10 +37,13 @@ class Student:
         return [json.loads(self.post(f"part/{name}", **view)) for name in names]
 
     def post(self, route: str, **view: Any) -> bytes:
-        content = self.fetch(f"{self.site.routes}{route}", json.dumps(view))
+        return self.post_file(route, json.dumps(view).encode())
+
+    def post_file(self, route: str, file: bytes) -> bytes:
+        content = self.fetch(f"{self.site.routes}{route}", file)
         return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
 
-    def fetch(self, route: str, body: str | None = None) -> bytes:
+    def fetch(self, route: str, body: str | bytes | None = None) -> bytes:
         """As it came over the wire."""
         self.connection.request("POST" if body else "GET", route, body, HEADERS)
         response = self.connection.getresponse()

@@ -13,9 +13,9 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import FilePayload, Page
 
-from .classroom import move, summary
+from .classroom import move
 from .features import once
-from .harness import chromium, milliseconds, serving
+from .harness import chromium, milliseconds, serving, summary
 from .picture_forms import encoded
 from .students import Site, Student
 
@@ -51,7 +51,7 @@ def teach(page: Page, meanwhile: Student | None = None) -> None:
 
 def slider(student: Student) -> tuple[float, float]:
     student.connection.close()  # the server drops an idle one
-    return summary([move(student, 0, percent) for percent in range(10, 90)])
+    return summary([move(student, percent) for percent in range(10, 90)])
 
 
 def full_size(page: Page) -> None:

@@ -8,7 +8,7 @@ from .patterns import pattern_mask
 from .prediction import Prediction
 from .views.export import export
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # These need PyTorch, so they load on first use: a process that only draws slides does without it.
 _MODULES = {
