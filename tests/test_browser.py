@@ -19,7 +19,7 @@ from tests.shapes import TINY
 def test_it_opens_on_a_finished_example_that_fits_the_screen(page, mnist, gallery):
     expect_shown(page, mnist.predict(gallery / "mnist-01.png", 0.7))
     expect(page.locator(".other-repair")).to_contain_text("taught to distrust")
-    for selector in ("#sampling", ".meters", "[data-chart=paths]"):
+    for selector in ("#sampling", "[data-tab=answer] .meters", "[data-chart=paths]"):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1)
     assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [1280, 720]
 
@@ -119,7 +119,7 @@ def test_every_control_reaches_the_model(page, mnist, gallery):
 
 def test_both_ends_of_the_slider_and_a_value_beyond(page):
     type_missing(page, 0)
-    expect(page.locator(".other-repair")).to_contain_text("Nothing is damaged")
+    expect(page.locator(".other-repair")).to_contain_text("repair makes no difference")
     type_missing(page, 150)
     expect(page.locator(".notice")).to_contain_text("the range is 0 to 100")
     expect(page.locator("#missing input[type=number]")).to_have_value("100")
@@ -182,6 +182,7 @@ def test_a_refused_file_leaves_the_page_working(page, mnist, gallery, seven, tmp
 
 def test_drawing_by_touch_for_the_svhn_model(open_page):
     page = open_page(390, 800, is_mobile=True, has_touch=True)
+    page.locator(".card:has(#model) .unfold").tap()
     page.locator("#model").get_by_text("SVHN").tap()
     page.get_by_role("tab", name="Draw").tap()
     expect(page.locator("#pad canvas")).to_be_visible()
@@ -257,7 +258,7 @@ def test_a_trained_checkpoint_shows_beside_the_bundled_ones(open_page, shapes, t
     train(Source("mine", tmp_path), path := tmp_path / "mnist.safetensors", steps=2, **TINY)
     own = ressdenet.load(path)
     with serving([sys.executable, "app.py", "--model", str(path)]) as server:
-        page = open_page(url=server.url)
+        page = open_page(url=server.url, query="")
         assert page.locator("#model label").all_inner_texts() == [
             "MNIST",
             "SVHN",

@@ -78,7 +78,7 @@ def test_the_command_writes_the_librarys_slide_for_each_picture(mnist, seven, ga
     [
         ("--figure 7.png", "already exists"),
         ("--figure a.jpg", "must end in .png"),
-        ("--csv a.csv --sweep", "one missing"),
+        ("--csv a.csv --sweep", "cannot go with --sweep"),
     ],
 )
 def test_the_command_refuses_before_it_writes(seven, tmp_path, monkeypatch, capsys, options, cause):

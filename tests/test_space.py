@@ -62,7 +62,7 @@ def GPU(function):
 """
     (tmp_path / "spaces.py").write_text(stand_in)
     with serving([sys.executable, front_matter(folder)["app_file"]], folder, PYTHONPATH=str(tmp_path)) as server:
-        assert Site(server.url).student().frame()["verdict"] == "confident"
+        assert Site(server.url).student().frame(model="mnist")["verdict"] == "confident"
     assert (folder / "registered").read_text() == "never_called"
 
 

@@ -108,7 +108,7 @@ def test_a_picture_given_without_a_network_is_answered_when_it_returns(page, sev
 
 
 def test_a_stalled_request_marks_the_result_and_is_tried_again(open_page, mnist, gallery):
-    page = open_page(query="lang=zh")
+    page = open_page(query="model=mnist&lang=zh")
     settle(page)
     page.route("**/frame", lambda route: None, times=1)
     page.clock.install()  # the page's own time, so that a slow machine cannot fail this
@@ -209,7 +209,8 @@ def test_back_and_forward_step_through_the_lessons(page):
 def test_compare_and_sweep_agree_with_the_verdict_above_them(open_page, query):
     page = open_page(query=f"{query}&tab=compare")
     guess = re.search(r"“(\d)” \(.+?\)", text(page, "sentence").inner_text())
-    expect(page.locator(".rivals .answer").first).to_have_text(f"{guess[0]} · {text(page, 'verdict').inner_text()}")
+    expect(page.locator(".rivals .answer").first).to_have_text(guess[0])
+    expect(page.locator(".rivals .word").first).to_have_text(text(page, "verdict").inner_text())
     open_tab(page, "Sweep")
     wait_for(page, tab="sweep")
     settle(page)
@@ -249,7 +250,7 @@ def test_no_caption_runs_into_its_neighbour(open_page, width, height, query):
     page = open_page(width, height, query=f"{query}&missing=99")
     overflowing = """all => all.filter((each) => {
         const [here, next] = [each.closest("figure"), each.closest("figure").nextElementSibling];
-        const room = next ? next.offsetLeft - here.offsetLeft - 8 : here.clientWidth + 20;
+        const room = next?.offsetTop === here.offsetTop ? next.offsetLeft - here.offsetLeft - 8 : here.clientWidth + 20;
         return each.scrollWidth > room || each.scrollHeight > each.clientHeight + 2;
     }).map((each) => each.textContent)"""
     assert page.locator(".panels :is(h3, figcaption), .charts :is(h3, .note)").evaluate_all(overflowing) == []

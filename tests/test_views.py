@@ -21,16 +21,16 @@ def split(mnist, seven):
 
 
 def test_the_histogram_counts_trajectories_for_the_two_leading_classes(split):
-    leader, leader_labels, runner_up, runner_up_labels = answer.histogram(split)["data"]
+    leader, leader_labels, leader_title, runner_up, runner_up_labels, runner_up_title = answer.histogram(split)["data"]
     assert leader["y"] == [1, 0, 0, 0, 0, 0, 0, 0, 0, 1]
-    assert leader_labels["text"] == ["2", "2", "<b>class “3”</b>"]
+    assert (leader_labels["text"], leader_title["text"]) == (["2", "2"], ["class “3”"])
     assert runner_up["y"] == [1, 0, 0.5, 0, 0, 0, 0, 0, 0, 0.5]
-    assert runner_up_labels["text"] == ["2", "1", "1", "<b>class “8”</b>"]
+    assert (runner_up_labels["text"], runner_up_title["text"]) == (["2", "1", "1"], ["class “8”"])
 
 
 def test_a_class_has_one_colour_in_every_chart(split):
     bars = answer.classes(split)["data"][0]["marker"]["color"]
-    leader, _, runner_up, _ = answer.histogram(split)["data"]
+    leader, runner_up = (trace for trace in answer.histogram(split)["data"] if trace["type"] == "bar")
     assert [leader["marker"]["color"], runner_up["marker"]["color"]] == [bars[3], bars[8]]
     lines = {trace["line"]["color"]: trace["y"] for trace in answer.paths(split)["data"]}
     assert lines == {bars[3]: [0.1, 1, None] * 2, bars[8]: [0.1, 0, None], bars[5]: [0.1, 0, None]}
