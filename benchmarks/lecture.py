@@ -36,6 +36,7 @@ class Change(NamedTuple):
     seconds: float
     view: View
     frame: Any
+    card_seconds: float | None = None  # until the pass without repair has come too
 
 
 def lessons_view(student: Student, number: int) -> View:
@@ -51,23 +52,32 @@ def own_view(student: Student, number: int) -> View:
 
 
 def take_part(site: Site, number: int, view: View, start: float, period: float = PERIOD) -> list[Change]:
-    """One change at a random moment in each period."""
-    chance, changes = random.Random(number), []
-    with closing(site.student()) as student:
+    """One change at a random moment in each period. As in the page, the side card has a connection of its own."""
+    chance, changes = random.Random(number), list[Change]()
+
+    def side_card(turn: int, asked: float) -> float | None:
+        time.sleep(max(0, asked + changes[turn].seconds + REST - time.perf_counter()))
+        if turn < len(changes) - 1:
+            return None  # the slider has moved on
+        with closing(site.student()) as student:
+            student.post("part/other-repair", **changes[turn].view)
+        return time.perf_counter() - asked
+
+    with ThreadPoolExecutor(1) as aside:
+        cards = []
         for turn, percent in enumerate(chance.sample(range(1, 100), CHANGES)):
             time.sleep(max(0, start + period * (turn + chance.random()) - time.perf_counter()))
-            student.connection.close()  # the server drops an idle one, which a browser would replace
             sent, asked = view | {"missing": percent}, time.perf_counter()
-            content = student.post("frame", **sent)
+            with closing(site.student()) as student:  # the server drops an idle connection, so each is new
+                content = student.post("frame", **sent)
             changes.append(Change(time.perf_counter() - asked, sent, content))
-            time.sleep(REST)
-            student.post("part/other-repair", **sent)
-    return changes
+            cards.append(aside.submit(side_card, turn, asked))
+    return [change._replace(card_seconds=card.result()) for change, card in zip(changes, cards, strict=True)]
 
 
 def check(changes: list[Change], model: ressdenet.Model) -> None:
     """Every frame must be for its own view, and a few are computed again."""
-    for place, (_, view, content) in enumerate(changes):
+    for place, (_, view, content, _) in enumerate(changes):
         frame = json.loads(content)
         if any(frame["view"][name] != view[name] for name in ("picture", "missing", "seed", "lesson")):
             raise RuntimeError(f"A student got the frame of {frame['query']}")
@@ -81,15 +91,17 @@ def check(changes: list[Change], model: ressdenet.Model) -> None:
 
 def main() -> None:
     model = ressdenet.load("mnist")
-    print("| Students | One alone, uncached: median, ms | All: median | p95 | p95 over the one's median |")
-    for title, count, view_for in (
-        ("following a lesson", FOLLOWING, lessons_view),
-        ("with their own pictures", WITH_OWN_PICTURES, own_view),
+    print("| Students | One alone, uncached: median, ms | All: median | p95 | p95 over the one's median | Side card |")
+    for title, count, view_for, trajectories in (
+        ("following a lesson", FOLLOWING, lessons_view, 64),
+        ("with their own pictures", WITH_OWN_PICTURES // 2, own_view, 64),
+        ("with their own pictures", WITH_OWN_PICTURES, own_view, 64),
+        ("with their own pictures, and 16 trajectories", WITH_OWN_PICTURES, own_view, 16),
     ):
         with serving([sys.executable, "app.py"]) as server, ThreadPoolExecutor(count) as threads:
             site = Site(server.url)
             with closing(site.student()) as student:
-                views = [view_for(student, number) for number in range(count)]
+                views = [view_for(student, number) | {"trajectories": trajectories} for number in range(count)]
             alone = [
                 change.seconds
                 for seed in (1000, 1001)  # which no student has
@@ -101,7 +113,8 @@ def main() -> None:
         for changes in by_student:
             check(changes, model)
         one, (median, p95) = summary(alone)[0], summary([change.seconds for each in by_student for change in each])
-        print(f"| {count} {title} | {one:.0f} | {median:.0f} | {p95:.0f} | {p95 / one:.1f} |", flush=True)
+        card = summary([change.card_seconds for each in by_student for change in each if change.card_seconds])[0]
+        print(f"| {count} {title} | {one:.0f} | {median:.0f} | {p95:.0f} | {p95 / one:.1f} | {card:.0f} |", flush=True)
     print("No request failed, and each frame was its own student's.")
 
 

@@ -1,10 +1,13 @@
 """What a class shares: computed frames, and the ways in."""
 
+import asyncio
 import json
 import re
 import sys
 import time
-from unittest.mock import Mock
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+from unittest.mock import AsyncMock, Mock
 from urllib.parse import unquote
 
 import httpx
@@ -14,7 +17,9 @@ from playwright.sync_api import expect
 from starlette.testclient import TestClient
 
 from app.frames.own_picture import prepare_own
+from app.hosting import queues
 from app.hosting.invitations import Invitations
+from app.hosting.queues import Queue
 from app.hosting.routes import Routes
 from app.hosting.uploads import Uploads
 from app.state.lessons import LESSONS
@@ -49,6 +54,40 @@ def test_a_lessons_frames_are_computed_once_but_an_own_picture_every_time(ask, c
         assert (other != first, cost) == (True, 1)
     own = prepare_own(seven.read_bytes(), catalogue, None, False)["prepared"]["mnist"]
     assert [ask(route, picture="upload", own=own)[1] for _ in range(2)] == [1, 1]
+
+
+def in_a_loop(steps):
+    """In a thread of its own, because Playwright may have an event loop in this one."""
+    request = Mock(is_disconnected=AsyncMock(return_value=False))
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, asyncio.wait_for(steps(request), 60)).result()
+
+
+def test_those_who_ask_at_once_wait_for_one_answer_and_not_for_a_turn():
+    async def steps(request):
+        queue, work, release = Queue(threads=1), Mock(return_value=b"frame"), Event()
+        first = asyncio.create_task(queue.share(request, "key", work))
+        slow = asyncio.create_task(queue.run(request, lambda: release.wait(30)))
+        answers = await asyncio.gather(first, queue.share(request, "key", work))
+        release.set()
+        return answers, work.call_count, await slow
+
+    assert in_a_loop(steps) == ([b"frame"] * 2, 1, True)
+
+
+@pytest.mark.parametrize(("patience", "order"), [(30, ["frame", "card"]), (0.01, ["card", "frame"])])
+def test_the_side_card_gives_way_to_frames_but_not_for_ever(monkeypatch, patience, order):
+    monkeypatch.setattr(queues, "MOST_SECONDS_GIVING_WAY", patience)
+
+    async def steps(request):
+        frames, done, card_done = Queue(threads=2), [], Event()
+        await asyncio.gather(
+            frames.run(request, lambda: (card_done.wait(1 if patience > 1 else 30), done.append("frame"))),
+            Queue(threads=1, gives_way_to=frames).run(request, lambda: (done.append("card"), card_done.set())),
+        )
+        return done
+
+    assert in_a_loop(steps) == order
 
 
 def test_one_visitors_notice_or_unfinished_training_reaches_no_other(ask):

@@ -49,7 +49,9 @@ class Routes:
         self.catalogue, self.uploads, self.invitations, self.edition = catalogue, uploads, invitations, edition
         cores = cpu_count()  # within a container's quota
         self.frames, self.pictures = Queue(threads=max(2, cores)), Queue(threads=max(2, cores))
-        self.quick_parts, self.slow_parts = Queue(threads=max(1, cores // 2)), Queue(threads=max(1, cores // 2))
+        half = max(1, cores // 2)
+        slow, side_card = Queue(threads=half), Queue(threads=half, gives_way_to=self.frames)  # nobody asked for that
+        self.tiles, self.parts = Queue(threads=1), {"sweep": slow, "compare": slow, "other": side_card}
         self.downloads, self.repairs, self.playgrounds = Queue(threads=1), Queue(threads=1), Queue(threads=1)
         self.teaching_model = catalogue.models[TEACHING_MODEL]
         self.teaching, self.encoders = Teaching(self.teaching_model), EncoderLoading()
@@ -88,7 +90,7 @@ class Routes:
     async def part(self, request: Request) -> Response:
         (scene, _), name = await self._scene(request), request.path_params["name"]
         part = part_named(scene, name)
-        queue = self.slow_parts if name.startswith(("sweep", "compare")) else self.quick_parts
+        queue = self.parts.get(name.partition("-")[0], self.tiles)
         key = None if part.view.is_private else part
         return _from_zipped(request, await queue.share(request, key, lambda: _zipped(part.drawn(scene.catalogue))))
 
