@@ -80,7 +80,7 @@ def test_the_side_card_gives_way_to_frames_but_not_for_ever(monkeypatch, patienc
     monkeypatch.setattr(queues, "MOST_SECONDS_GIVING_WAY", patience)
 
     async def steps(request):
-        frames, done, card_done = Queue(threads=2), [], Event()
+        frames, done, card_done = Queue(threads=1), [], Event()
         await asyncio.gather(
             frames.run(request, lambda: (card_done.wait(1 if patience > 1 else 30), done.append("frame"))),
             Queue(threads=1, gives_way_to=frames).run(request, lambda: (done.append("card"), card_done.set())),

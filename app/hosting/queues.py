@@ -24,8 +24,8 @@ class Queue:
 
     def __init__(self, threads: int, gives_way_to: "Queue | None" = None) -> None:
         self._threads, self._turns, self._waiting = threads, asyncio.Semaphore(threads), 0
-        self._gives_way_to, self._is_quiet = gives_way_to, asyncio.Event()
-        self._is_quiet.set()
+        self._gives_way_to, self._has_a_free_thread = gives_way_to, asyncio.Event()
+        self._has_a_free_thread.set()
         self._kept: LRUCache[Hashable, bytes] = LRUCache(BYTES_KEPT, lambda answer: max(LEAST_BYTES, len(answer)))
         self._being_made: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
@@ -56,7 +56,7 @@ class Queue:
         async with self._turns:
             if self._gives_way_to:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._gives_way_to._is_quiet.wait(), MOST_SECONDS_GIVING_WAY)
+                    await asyncio.wait_for(self._gives_way_to._has_a_free_thread.wait(), MOST_SECONDS_GIVING_WAY)
             if await request.is_disconnected():
                 raise ClientDisconnect
             return await run_in_threadpool(work)
@@ -73,4 +73,4 @@ class Queue:
 
     def _count(self, change: int) -> None:
         self._waiting += change
-        (self._is_quiet.set if 2 * self._waiting < self._threads else self._is_quiet.clear)()
+        (self._has_a_free_thread.set if self._waiting < self._threads else self._has_a_free_thread.clear)()
