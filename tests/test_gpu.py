@@ -58,7 +58,7 @@ def accuracy(model, shapes):
 def losses_of_steps(shapes, name, arch, engine):
     data = load_training_data(Source("shapes", shapes), print)
     settings = {key: value for key, value in TINY.items() if key != "preset"}
-    recipe = make_recipe("quick", data, settings | {"arch": arch, "distorted_share": 0.5})
+    recipe = make_recipe("quick", data, settings | {"arch": arch})
     seed_for(0, "weights")
     model = Model(first_card("m", "quick", data, recipe)).to(engine.device, memory_format=torch.channels_last)
     stage = stages.STAGES[name](model, DeviceData(data, engine.device), recipe, engine)

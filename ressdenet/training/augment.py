@@ -19,10 +19,10 @@ def move(x: Tensor, shift: int, warp_share: float, flip: bool, padding: str) -> 
     du, dv = (uniform(x, -shift - 0.5, shift + 0.5).round() * 2 / size for size in (x.shape[3], x.shape[2]))
     u, v = axes(x)
     u, v = turned(stretch_u * (u + shear * v), stretch_v * v, -angle)
-    u, v = u + du, v + dv
+    grid = torch.stack([u + du, v + dv], -1)[:, 0]
     if padding == "border":  # by clamping, because MPS has no such mode
-        u, v = u.clamp(-1, 1), v.clamp(-1, 1)
-    return _sampled_at(x, u, v, "zeros" if padding == "zeros" else "reflection")
+        grid = grid.clamp(-1, 1)
+    return F.grid_sample(x, grid, padding_mode="zeros" if padding == "zeros" else "reflection", align_corners=False)
 
 
 def vary_ink(x: Tensor) -> Tensor:
@@ -50,53 +50,6 @@ def vary_plate(x: Tensor) -> Tensor:
     return torch.where(chance(x, 0.2), x.flip(1), x)
 
 
-def distort(x: Tensor, share: float) -> Tensor:
-    """Against learning by heart: `share` of the images get one strong change, and as many get a box painted on."""
-    kind = (uniform(x) * len(DISTORTIONS) / share).floor()
-    for number, change in enumerate(DISTORTIONS):
-        x = torch.where(kind == number, change(x), x)
-    u, v = axes(x)
-    half_side, aspect = uniform(x, 0.2, 0.55), uniform(x, -0.5, 0.5).exp()
-    box = ((u - uniform(x, -1, 1)).abs() < half_side * aspect) & ((v - uniform(x, -1, 1)).abs() < half_side / aspect)
-    return torch.where(box & chance(x, share), torch.rand_like(x[:, :, :1, :1]), x.clamp(0, 1))
-
-
-def _turn_and_shear(x: Tensor) -> Tensor:
-    u, v = axes(x)
-    return _sampled_at(x, *turned(u + uniform(x, -0.4, 0.4) * v, v, uniform(x, -0.55, 0.55)))
-
-
-def _zoom_and_slide(x: Tensor) -> Tensor:
-    zoom = uniform(x, -0.5, 0.25).exp()
-    u, v = (zoom * uniform(x, 0.85, 1.15) * axis + uniform(x, -0.35, 0.35) for axis in axes(x))
-    return _sampled_at(x, u, v)
-
-
-def _tint(x: Tensor) -> Tensor:
-    other_hue = torch.lerp(x, x.roll(1, 1), uniform(x, -0.7, 0.7)).clamp(1e-4, 1)
-    return other_hue ** (uniform(x, -0.7, 0.7) + 0.2 * torch.randn_like(x[:, :, :1, :1])).exp()
-
-
-def _posterise(x: Tensor) -> Tensor:
-    levels = uniform(x, 3, 12).floor()
-    return (x * levels).round() / levels
-
-
-def _solarise(x: Tensor) -> Tensor:
-    return torch.where(x > uniform(x, 0.3, 1), 1 - x, x)
-
-
-def _stretch_contrast(x: Tensor) -> Tensor:
-    level = x.mean((2, 3), keepdim=True)
-    return 0.5 + (x - level) * uniform(x, 0.1, 0.4) / (x.std((2, 3), keepdim=True) + 0.02)
-
-
-def _sampled_at(x: Tensor, u: Tensor, v: Tensor, padding: str = "reflection") -> Tensor:
-    grid = torch.stack([u.expand_as(x[:, :1]), v.expand_as(x[:, :1])], -1)[:, 0]
-    return F.grid_sample(x, grid, padding_mode=padding, align_corners=False)
-
-
-DISTORTIONS = (_turn_and_shear, _zoom_and_slide, _tint, _posterise, _solarise, _stretch_contrast)
 TONES: dict[str, Callable[[Tensor], Tensor]] = {
     "none": lambda x: x,
     "ink": vary_ink,

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ..networks.convcnp import ConvCNP
-from .augment import TONES, distort, move
+from .augment import TONES, move
 from .data import TrainingData
 from .draws import as_floats, numpy_generator
 from .engine import Engine
@@ -54,8 +54,6 @@ class ClassifierBatches:
                 images = torch.cat([images, copies + recipe.outlier_noise * noise])
             else:
                 images = augmented(torch.cat([images, _some(self.pool, self.outliers)]), recipe)
-            if recipe.distorted_share:
-                images = distort(images, recipe.distorted_share)
             if not recipe.repaired:
                 return images, labels
             damaged = random_damage(images, recipe.clean_share)

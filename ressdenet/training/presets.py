@@ -19,7 +19,6 @@ _PAPERS_DATA = {
     "warp_share": 0.0,
     "flip": False,
     "tone": "none",
-    "distorted_share": 0.0,
     "outlier_noise": 2.0,
     "outlier_share": 1.0,
     "scatter": 0.0,
@@ -43,7 +42,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         "classifier_rate": 8e-3,
         "classifier_decay": 0.05,
         "outlier_pool": 20_000,
-        "distorted_share": 0.0,  # too short a run to learn by heart
     },
     "further": {"classifier_steps": 2500, "classifier_batch": 96, "classifier_rate": 3e-4, "outlier_pool": 30_000},
     "paper": {
@@ -135,7 +133,6 @@ FOR_KNOWN_SETS: dict[str, dict[str, Any]] = {
         "warp_share": 0.4,
         "flip": True,
         "tone": "photograph",
-        "distorted_share": 0.6,
         "outliers": (*_COLOUR_OUTLIERS, *("turned-left", "upside-down", "turned-right") * 2),
         "false_alarms": 0.06,
         "confident_share": 0.81,

@@ -75,7 +75,6 @@ class Recipe:
     warp_share: float = setting(0.0, "share of images turned by up to 14 degrees, sheared and stretched")
     flip: bool = setting(False, "mirror half of the images, left to right")
     tone: str = setting("none", "vary the strokes, or the light and colours", choices=TONES)
-    distorted_share: float = setting(0.0, "share of the classifier's images that are strongly warped or recoloured")
     written_share: float = setting(0.0, "for handwritten digits, the share that are generated, in regional forms")
 
     outliers: tuple[str, ...] = setting(GENERAL_OUTLIERS, "kinds to make up; repeat one for more of it", choices=KINDS)
@@ -123,7 +122,6 @@ class Recipe:
             f"shifts of up to {self.shift} px": self.shift,
             "slight turns and stretches": self.warp_share,
             "mirror images": self.flip,
-            f"strong distortions of {self.distorted_share:.0%}": self.distorted_share,
             f"{self.written_share:.0%} generated digits": self.written_share,
             f'the "{self.tone}" tones': self.tone != "none",
         }
