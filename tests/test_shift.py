@@ -7,6 +7,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 from scipy.ndimage import gaussian_filter
 
 from ressdenet import InputError
@@ -65,3 +66,7 @@ def test_the_command_turns_blurs_and_sweeps(mnist, seven, capsys):
     assert main(["predict", "--sweep-over", "rotation", str(seven), "--missing-rate", "0.3"]) == 0
     assert "at 15 degrees: 7" in capsys.readouterr().out
     assert main(["predict", str(seven), "--sweep-over", "blur", "--blur", "2"]) == 1
+
+
+def test_the_turned_digits_lesson_brings_its_slider_into_view(open_page):
+    expect(open_page(query="lesson=7").locator("#rotation input[type=range]")).to_be_in_viewport(ratio=1)

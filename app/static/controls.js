@@ -101,14 +101,14 @@ const wantedUpdates = () =>
 export const componentUpdates = () => wantedUpdates().map((update) => ({ __type__: "update", ...update }));
 
 function click({ target }) {
+  // The controls scroll on their own, so a fold that opens may lie out of sight.
+  const fold = target.closest?.("#controls .label-wrap")?.parentNode;
+  if (fold) setTimeout(() => fold.scrollIntoView({ block: "nearest" }), 150);
   if (writing) return;
   const [button, tab] = ["button[data-field]", "[data-tab-id]"].map((selector) => target.closest?.(selector));
   if (tab) showSource(tab.dataset.tabId);
   if (button) change({ [button.dataset.field]: button.value });
   if (target.closest?.("#new-draw")) change({ seed: Math.floor(Math.random() * SHORT_SEEDS) });
-  // The controls scroll on their own, so a fold that opens may lie out of sight.
-  const fold = target.closest?.("#controls .label-wrap")?.parentNode;
-  if (fold) setTimeout(() => fold.scrollIntoView({ block: "nearest" }), 150);
 }
 
 // Gradio gives each radio button a group of its own, in which the arrow keys have nowhere to go.
