@@ -11,6 +11,8 @@ import { usePlots } from "./plots.js";
 import { drawResults } from "./results.js";
 import { sweepChart } from "./sweep.js";
 
+const SWEEP_MILLISECONDS = 300; // between drawings while its points arrive: a drawing takes longer than a point
+
 function drawOtherRepair(aside, other) {
   aside.dataset.verdict = other?.verdict ?? "waiting";
   aside.querySelector(".answer").textContent = other?.answer ?? "";
@@ -26,12 +28,18 @@ export function mountResult(element, props) {
   const drawAnimate = useAnimate(tab("animate"), plot);
   const drawPlane = usePlane(tab("how").querySelector(".surface"));
 
-  async function drawParts() {
+  let sweptAt = 0;
+
+  async function drawParts(hasArrived) {
     drawOtherRepair(root.querySelector(".other-repair"), part("other-repair"));
     if (frame.compare) drawCompare(tab("compare"), frame.compare);
     const isWhole = () => partNames(frame.view.tab).every(part);
     if (!isWhole()) root.dataset.parts = "waiting";
-    if (frame.sweep) await plot({ sweep: sweepChart(frame.sweep) });
+    const canWait = hasArrived && !isWhole() && performance.now() - sweptAt < SWEEP_MILLISECONDS;
+    if (frame.sweep && !canWait) {
+      sweptAt = performance.now();
+      await plot({ sweep: sweepChart(frame.sweep) });
+    }
     if (isWhole()) root.dataset.parts = "whole";
   }
 
@@ -51,6 +59,6 @@ export function mountResult(element, props) {
   useBrush(root.querySelector(".surface"), props.grid);
   usePlayground(tab("how"), props);
   onFrame(drawFrame);
-  onPart(drawParts);
+  onPart(() => drawParts(true));
   startFrames();
 }
