@@ -118,7 +118,7 @@ def test_every_method_sees_the_same_repaired_picture(scene):
         np.testing.assert_allclose(theirs.reconstruction, shown.predict().reconstruction, atol=1e-5)
 
 
-@pytest.mark.parametrize(("model", "methods"), [("mnist", 10), ("svhn", 10), ("cifar10", 3)])
+@pytest.mark.parametrize(("model", "methods"), [("mnist", 10), ("svhn", 10), ("cifar10", 4)])
 def test_each_compared_method_shows_its_accuracy_and_budget(scene, model, methods):
     shown = scene(model=model, trajectories=10, tab="compare")
     ours, *others = entries = [draw_frame(shown)["compare"]["entry"], *parts(shown, "compare")]
