@@ -64,6 +64,7 @@ def test_a_strangers_trajectories_disagree_and_a_familiar_pictures_do_not(traine
     )
     assert (stranger.verdict, familiar.verdict, familiar.label) == ("unfamiliar", "confident", "dog")
     assert familiar.epistemic < 0.05 < 0.15 < stranger.epistemic
+    assert model.card.calibration.noise_rule.split_level < 1  # the most noise would cost false alarms their answers
 
 
 def test_no_centre_is_made_of_fewer_than_three_pictures():

@@ -12,11 +12,11 @@ from ..evaluation.answers import MISSING_RATES, PAPER_TRAJECTORIES, answer_all
 from ..model import Model
 from ..networks.classifier import Samples
 from ..networks.compact import CompactResSDENet
-from ..networks.pretrained import PRETRAINED_RULE, PretrainedResSDENet
+from ..networks.pretrained import PretrainedResSDENet
 from ..networks.sde import strangeness_logit
 from ..pictures.prepare import conformed
 from ..settings import Settings, Solver
-from .noise_rule import fit_noise_rule
+from .noise_rule import fit_noise_rule, rule_for_pretrained
 from .thresholds import ByRate, fit_calibration, fit_unfamiliar
 
 Advance = Callable[[int], object]  # is told of each batch of images
@@ -71,14 +71,17 @@ def _sample_under_a_rule(
     advance: Advance,
 ) -> tuple[NoiseRule | None, ByRate]:
     """The noise follows the threshold, so each rate's threshold is found before its trajectories are drawn."""
-    rule = PRETRAINED_RULE if isinstance(network, PretrainedResSDENet) else None
+    rule: NoiseRule | None = None
     by_rate: ByRate = {}
     for rate in MISSING_RATES:
         generator = model.generator(seed)
         batches = _encoded(model, network, held_out, rate, generator, advance)
         if rule is None:
             starts, g_logits = map(torch.cat, zip(*batches, strict=True))
-            rule = fit_noise_rule(network, starts, g_logits, false_alarms, generator)
+            if isinstance(network, PretrainedResSDENet):
+                rule = rule_for_pretrained(network, starts, generator)
+            else:
+                rule = fit_noise_rule(network, starts, g_logits, false_alarms, generator)
         logits = [strangeness_logit(g_logit, network.head(start), rule) for start, g_logit in batches]
         strangeness = torch.cat(logits).sigmoid().cpu()
         so_far = [*(each.strangeness for each in by_rate.values()), strangeness]

@@ -33,6 +33,12 @@ def fit_noise_rule(
     return replace(rule, split_level=_least_splitting_level(network, start[strangest], generator))
 
 
+def rule_for_pretrained(network: SDEClassifier, start: Tensor, generator: torch.Generator) -> NoiseRule:
+    """Its g is the whole strangeness. That is a distance, so even a picture with a clear class may have to split."""
+    some = torch.randperm(len(start), generator=generator, device=start.device)[:MOST_IMAGES]
+    return NoiseRule(0.0, 0.0, _least_splitting_level(network, start[some], generator))
+
+
 def _least_splitting_level(network: SDEClassifier, start: Tensor, generator: torch.Generator) -> float:
     """More noise would only cost a false alarm its right answer."""
 

@@ -6,12 +6,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..card import NoiseRule
 from .encoders import EncoderName, load_encoder
 from .sde import SDEClassifier, geometric_sigma
-
-# Its g already weighs a weak best class, and its linear head keeps the mean answer under any noise.
-PRETRAINED_RULE = NoiseRule(weak_class_weight=0.0, usual_logit=0.0, split_level=1.0)
 
 
 class VectorDrift(nn.Module):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans, vq
 from torch import Tensor, nn
 
+from ..calibration.noise_rule import rule_for_pretrained
 from ..calibration.thresholds import fit_calibration, fit_unfamiliar, mean_probabilities
 from ..card import Card
 from ..checkpoint import as_stored, from_stored
@@ -26,7 +27,7 @@ from ..model import Model
 from ..networks.classifier import Samples
 from ..networks.convcnp import ConvCNP
 from ..networks.encoders import Encoder, load_encoder, name_encoder
-from ..networks.pretrained import PRETRAINED_RULE, PretrainedResSDENet
+from ..networks.pretrained import PretrainedResSDENet
 from ..settings import Solver
 from .draws import as_floats
 from .optimisers import Rate
@@ -93,11 +94,12 @@ def fit_on_features(
     last.diffusion.slopes, last.diffusion.offset = _scale_of_g(signs, recipe)
     g_logits = signs @ last.diffusion.slopes + last.diffusion.offset
     thresholds = fit_unfamiliar(list(g_logits.sigmoid().T), recipe.false_alarms, recipe.lowest_threshold, rising=False)
+    rule = rule_for_pretrained(last, last.start(features[:, 0]), generator)
 
     def samples_at(place: int) -> Samples:
         def sample(network: PretrainedResSDENet, rows: Tensor) -> Tensor:
             start = network.start(features[rows, place])
-            solver = Solver(noise_rule=PRETRAINED_RULE, unfamiliar_above=(thresholds[place],))
+            solver = Solver(noise_rule=rule, unfamiliar_above=(thresholds[place],))
             return network.sample_from(start, g_logits[rows, place], PAPER_TRAJECTORIES, generator, solver).logits[
                 :, :, -1:
             ]
@@ -107,7 +109,7 @@ def fit_on_features(
     by_rate = {rate: samples_at(place) for place, rate in enumerate(MISSING_RATES)}
     aims = (recipe.false_alarms, recipe.confident_share, recipe.lowest_threshold, recipe.seed, recipe.temperature)
     images = f"training pictures in {FOLDS} folds"
-    calibration = fit_calibration(by_rate, labels, *aims, rising=False, images=images, noise_rule=PRETRAINED_RULE)
+    calibration = fit_calibration(by_rate, labels, *aims, rising=False, images=images, noise_rule=rule)
     card = replace(
         card,
         architecture="pretrained",
