@@ -13,6 +13,7 @@ import torch.nn.functional as F
 from PIL import Image, ImageOps
 
 import ressdenet
+from ressdenet.calibration.noise_rule import rule_for_pretrained
 from ressdenet.cli import main
 from ressdenet.networks.encoders import load_encoder
 from ressdenet.training import on_features
@@ -64,7 +65,14 @@ def test_a_strangers_trajectories_disagree_and_a_familiar_pictures_do_not(traine
     )
     assert (stranger.verdict, familiar.verdict, familiar.label) == ("unfamiliar", "confident", "dog")
     assert familiar.epistemic < 0.05 < 0.15 < stranger.epistemic
-    assert model.card.calibration.noise_rule.split_level < 1  # the most noise would cost false alarms their answers
+
+
+def test_photos_gets_less_than_the_most_noise_because_less_splits_it(photos, gallery):
+    pixels = [photos.prepare(file, None, None, 0).pixels for file in sorted(gallery.glob("cifar10-*.png"))]
+    start, _ = photos.classifier.encode(photos.as_batch(np.stack(pixels)))
+    fitted = rule_for_pretrained(photos.classifier, start, photos.generator(0)).split_level
+    assert 0.6 < fitted < 1
+    assert photos.card.calibration.noise_rule.split_level == pytest.approx(fitted, abs=0.1)
 
 
 def test_no_centre_is_made_of_fewer_than_three_pictures():
