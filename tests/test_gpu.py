@@ -30,8 +30,7 @@ from tests.shapes import SMALL, TINY
 
 pytestmark = [pytest.mark.gpu, pytest.mark.slow]
 
-STEPS = {"convcnp_steps": 150, "classifier_steps": 200}
-LEARNED = 0.7  # guessing gives 0.25; so short a run ends elsewhere under each device's rounding
+STEPS = {"convcnp_steps": 150, "classifier_steps": 500}  # after fewer, the accuracy depends on a device's rounding
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -91,7 +90,7 @@ def test_each_architecture_learns(shapes, device, trained, tmp_path, arch):
     options = {"convcnp": trained, "arch": arch, "classifier_steps": 200, "device": device.type}
     model = train(Source("shapes", shapes), tmp_path / "m.safetensors", **options, **SMALL)
     assert model.device.type == device.type
-    assert accuracy(model, shapes) > LEARNED
+    assert accuracy(model, shapes) > 0.7  # guessing gives 0.25
 
 
 def test_a_stopped_run_resumes_with_a_smaller_batch(shapes, device, tmp_path, monkeypatch):
@@ -107,7 +106,7 @@ def test_a_stopped_run_resumes_with_a_smaller_batch(shapes, device, tmp_path, mo
         train(Source("shapes", shapes), tmp_path / "m", **options)
     model = train(Source("shapes", shapes), tmp_path / "m", **options | {"classifier_batch": 24})
     assert "Resuming: ConvCNP at step 150, Classifier at step 100" in said
-    assert accuracy(model, shapes) > LEARNED
+    assert accuracy(model, shapes) > 0.9
 
 
 def test_evaluate_agrees_with_the_cpu(trained, shapes, device, capsys):
@@ -117,7 +116,7 @@ def test_evaluate_agrees_with_the_cpu(trained, shapes, device, capsys):
         return [row["accuracy"]["mean"] for row in json.loads(capsys.readouterr().out)["conditions"]]
 
     ours = accuracies(device.type)
-    assert ours[0] > 100 * LEARNED
+    assert ours[0] > 90
     assert ours == pytest.approx(accuracies("cpu"), abs=5)
 
 
